@@ -2,6 +2,18 @@ import { gather } from './lists';
 import { inside, type Span } from './outline';
 import type { Passage } from './passage';
 import { calendarAgreement, type Grain, isDated, NO_PERIOD, type Period, within } from './period';
+import {
+  basisOf,
+  carries,
+  datesAnAside,
+  datesAnEvent,
+  governing,
+  isBase,
+  isDeadline,
+  leadOf,
+  periodOfStep,
+  placesTime,
+} from './period-roles';
 import type { Phrase } from './phrases';
 import type { TimeMention } from './time-mentions';
 import type { Wording } from './wording';
@@ -20,32 +32,10 @@ export interface Timing {
   readonly basis?: Grain;
 }
 
-const AGAINST =
-  /\b(?:from|on|vs\.?|versus|than|over|of|above|below|against|since|compared (?:to|with))(?: in)?(?: the)?(?: [a-z]+ (?:periods? )?ended| a| one)? $/i;
-const COMPARED =
-  /\b(?:vs\.?|versus|than|since|against|compared (?:to|with)|(?:up|down) (?:from|on))\b(?:(?![a-z]{3}\. )[^,;$€£%\n]){0,45}$/i;
-
-const OF_A_BASELINE =
-  /\b(?:from|vs\.?|versus|than|since|against|after|compared (?:to|with))\b(?:(?! to |\band\b|[;:]|[,.] ).){0,50}$/i;
 const MOVES_ON =
   /\b(?:then|later|following|next|subsequently|since|earlier|before|eventually|originally|initially|(?:open|start|finish)(?:ed|ing) (?:at|with|on)|began)\b/i;
 
-const AFTER_A_MOVE = /\d%\** (?:on|from|over) $/;
 const DATES_CLAUSE = /(?:^|[\n.,;:]|\b(?:in|for|during|of|at|ended|ending|through))(?: the| fiscal)*[ *]*$/i;
-
-const lead = (text: string, { start }: Span): string => text.slice(Math.max(0, start - 60), start);
-
-/** Whether a period stands in brackets with a figure of its own, as in "(Q2: $5M)". */
-function datesAnAside(text: string, mention: Span): boolean {
-  const before = /\([^()]*$/.exec(lead(text, mention))?.[0];
-  const after = before && /^[^()]*\)/.exec(text.slice(mention.end, mention.end + 40))?.[0];
-  return Boolean(after) && /\d/.test(`${before}${after}`);
-}
-
-/** Whether a period only says who someone was, as in "Acme, the 2024 leader, slipped". */
-function datesAnEpithet(text: string, { start, end }: Span): boolean {
-  return text.endsWith(', the ', start) && /^(?: [a-z]+){1,2},/.test(text.slice(end, end + 30));
-}
 
 /** The timing of a figure in a list that could not be paired with the sentence's periods. */
 export const UNPLACED: Timing = { periods: [], explicit: false, back: 'period' };
@@ -69,15 +59,6 @@ export function withBase(text: string, phrase: Phrase, next?: Phrase): Span {
   return isBase ? { start: phrase.start, end: next.end } : phrase;
 }
 
-/** The step between a named base and a period named just before it: a month, in "August was up 9% from July". */
-function stepFrom(base: TimeMention | undefined, mentions: readonly TimeMention[]): Grain | undefined {
-  if (!base || base.period.day || base.period.year) return undefined;
-  const earlier = inside(mentions, { start: base.start - 120, end: base.start });
-  return (['month', 'quarter'] as const).find((grain) =>
-    earlier.some(({ period }) => period[grain] === (base.period[grain] ?? Number.NaN) + 1),
-  );
-}
-
 /** Mentions that complete each other are one reading; those that contradict each other are several. */
 function readingsOf(mentions: readonly TimeMention[]): Period[] {
   const readings: Period[] = [];
@@ -92,52 +73,84 @@ function readingsOf(mentions: readonly TimeMention[]): Period[] {
   return readings;
 }
 
-const placesTime = ({ period }: TimeMention): boolean => isDated(period) || period.window !== undefined;
+/** The periods that reach a figure from earlier in its sentence, or else from further out. */
+function periodsAround(
+  { text, mentions, quantities }: Passage,
+  sentence: readonly Span[],
+  beyond: readonly TimeMention[][],
+): { outer: Period[]; near?: TimeMention[]; trails?: boolean } {
+  const earlier = sentence
+    .map((span) => inside(mentions, span).filter((it) => carries(text, it)))
+    .filter(({ length }) => length);
+  const [near] = earlier;
+  if (!near) {
+    // The last are the question's, whose places are not in this text.
+    const reaches = (index: number) => (it: TimeMention) =>
+      index === beyond.length - 1 ? placesTime(it) : carries(text, it) && !datesAnEvent(text, it);
+    return { outer: gather(beyond, (found, index) => readingsOf(found.filter(reaches(index)))) };
+  }
+  // A period that follows its own figure ("$4M in 2023") does not put an end to those before it.
+  const trails = near.every(({ start }) =>
+    sentence.some(
+      (span) => start < span.end && inside(quantities, { start: span.start, end: start }).some(({ date }) => !date),
+    ),
+  );
+  return { outer: gather(trails ? earlier : [near], readingsOf), near, trails };
+}
+
+/** The year of figures that are set against an aside on their line, as in "$5M (2018: $4M)". */
+function yearAfterAside({ text, mentions }: Passage, { start, end }: Span): Period[] {
+  const aside = inside(mentions, { start: start - 200, end: end + 40 }).findLast(
+    (it) =>
+      it.end - it.start === 4 &&
+      text.startsWith(':', it.end) &&
+      datesAnAside(text, it) &&
+      !/\n|\. /.test(text.slice(Math.min(it.end, end), Math.max(it.start, start))),
+  );
+  return aside?.period.year ? [{ year: aside.period.year + 1 }] : [];
+}
 
 /**
  * Works out a figure's period from the mentions that stand with it, or else from those further out.
  * `sentence` holds the spans before it in its sentence, nearest first; `beyond`, the periods of headings and the question.
  */
 export function timingOf(
-  { text, mentions, quantities }: Passage,
-  own: readonly TimeMention[],
+  passage: Passage,
+  beside: readonly TimeMention[],
   sentence: readonly Span[],
   beyond: readonly TimeMention[][],
-  { change, baseline, extreme, arrival, present }: Wording,
+  figure: Wording & Span,
 ): Timing {
-  const isBase = (mention: TimeMention): boolean =>
+  const { text, mentions } = passage;
+  const { change, baseline, extreme, arrival, present, start } = figure;
+  const inLine = gather(sentence, (span) => inside(mentions, span));
+  const ofStep =
+    !beside.length && (baseline || arrival) && periodOfStep(passage, figure, [inLine, ...beyond.slice(0, -1)]);
+  // "…behind last year, when it was $5M" goes on about that base.
+  const recalled = beside.length ? undefined : inLine.find(({ end }) => /^,? when\b/.test(text.slice(end, end + 7)));
+  const lent = ofStep || (recalled && isBase(text, recalled, false) ? recalled : undefined);
+  const own = lent ? [lent] : governing(passage, beside, start).filter((it) => !isDeadline(text, it));
+  const isItsBase = (mention: TimeMention): boolean =>
     !baseline &&
-    (COMPARED.test(lead(text, mention)) ||
-      (change && AGAINST.test(lead(text, mention))) ||
-      AFTER_A_MOVE.test(lead(text, mention)));
+    mention !== lent &&
+    (change || !/^(?:['’]s \**|\** \()$/.test(text.slice(mention.end, Math.min(start, mention.end + 8)))) &&
+    isBase(text, mention, change);
+  const bases = own.filter(isItsBase);
   const step = own.find(({ period }) => period.back);
-  const grain = step?.period.back === 'period' ? undefined : step?.period.back;
-  const basis =
-    own.find(({ period }) => period.basis)?.period.basis ??
-    (change && step && isBase(step) ? grain : change && !step ? stepFrom(own.find(isBase), mentions) : undefined);
-  // "Down on last year ($102K)" gives last year's value.
-  if (step && !change && isBase(step) && text.startsWith(' (', step.end)) return UNPLACED;
-  const placed = readingsOf(own.filter((mention) => placesTime(mention) && !isBase(mention)));
-  const carries = (mention: TimeMention): boolean =>
-    placesTime(mention) &&
-    !OF_A_BASELINE.test(lead(text, mention)) &&
-    !datesAnAside(text, mention) &&
-    !datesAnEpithet(text, mention);
-  const earlier = sentence.map((span) => inside(mentions, span).filter(carries)).filter(({ length }) => length);
-  const [near] = earlier;
-  // A period that follows its own figure ("$4M in 2023") does not put an end to those before it.
-  const trails = near?.every(({ start }) =>
-    sentence.some(
-      (span) => start < span.end && inside(quantities, { start: span.start, end: start }).some(({ date }) => !date),
-    ),
+  const compares = change || (bases[0] !== undefined && /^\W* on /.test(text.slice(figure.end, figure.end + 8)));
+  const basis = basisOf(text, own, compares ? (step && bases.includes(step) ? step : bases[0]) : undefined, () =>
+    [...own, ...inLine, ...beyond.slice(0, -1).flat()]
+      .filter((it) => !bases.includes(it) && carries(text, it))
+      .concat(beyond.at(-1) ?? []),
   );
-  const far = (found: TimeMention[], index: number): Period[] =>
-    readingsOf(found.filter(index === beyond.length - 1 ? placesTime : carries));
-  const outer = near ? gather(trails ? earlier : [near], readingsOf) : gather(beyond, far);
-  const back = step && !change && !isBase(step) && !placed.some(isDated) ? step.period.back : undefined;
+  // "Down on last year ($102K)" gives last year's value to the figure in the brackets.
+  if (step && !change && bases.includes(step) && text.startsWith(' (', step.end)) return UNPLACED;
+  const placed = readingsOf(own.filter((mention) => placesTime(mention) && !bases.includes(mention)));
+  const { outer, near, trails } = periodsAround(passage, sentence, beyond);
+  const back = step && !change && !bases.includes(step) && !placed.some(isDated) ? step.period.back : undefined;
   if (back) {
     // "Last quarter" may be the very period asked about; only a comparison makes it the one before.
-    const relative = baseline || !/^(?:last|past)/i.test(text.slice(step?.start, step?.end));
+    const relative = baseline || Boolean(step?.compared) || !/^(?:last|past)/i.test(text.slice(step?.start, step?.end));
     return { periods: relative ? outer.filter(isDated) : [], explicit: relative, back, basis };
   }
   if (placed.length) {
@@ -150,20 +163,26 @@ export function timingOf(
     return { periods: [...periods, ...windowed], explicit: true, basis };
   }
   const recalls = (mention: TimeMention): boolean =>
-    !isBase(mention) || /^,? wh(?:en|ich)/.test(text.slice(mention.end, mention.end + 8));
-  const steppedBack = sentence.some((span) =>
-    inside(mentions, span).some((it) =>
-      it.period.back
-        ? recalls(it) || /^ ?\(/.test(text.slice(it.end, it.end + 2))
-        : placesTime(it) && isBase(it) && recalls(it),
-    ),
+    !isItsBase(mention) || /^(?:,? wh(?:en|ich)|['’]s)/.test(text.slice(mention.end, mention.end + 8));
+  const steppedBack = inLine.some((it) =>
+    it.period.back
+      ? !datesAnAside(text, it) && (recalls(it) || /^ ?\(/.test(text.slice(it.end, it.end + 2)))
+      : placesTime(it) && isItsBase(it) && recalls(it),
   );
   if (steppedBack && !near) return { periods: [], explicit: false, back: 'period', basis };
   const since = text.slice(near?.at(-1)?.end ?? sentence.at(-1)?.start, (sentence[0]?.end ?? 0) + 60);
   // "$4M in 2023, rising to $5M" has moved on from that year.
-  const inSentence = !trails && near?.some((it) => DATES_CLAUSE.test(lead(text, it)));
+  const inSentence = !trails && near?.some((it) => DATES_CLAUSE.test(leadOf(text, it)));
   const movedOn =
     (arrival || present) && (near ? !inSentence : outer.filter(isDated).length > 1 && (beyond[0]?.length ?? 0) > 1);
-  const adrift = baseline || extreme || movedOn || (sentence.length > 0 && MOVES_ON.test(since));
-  return { periods: adrift ? [] : outer, explicit: false, inSentence, basis };
+  const adrift =
+    baseline ||
+    beside.some((it) => isDeadline(text, it)) ||
+    extreme ||
+    movedOn ||
+    (sentence.length > 0 && MOVES_ON.test(since));
+  if (adrift || outer.length) return { periods: adrift ? [] : outer, explicit: false, inSentence, basis };
+  // An answer to "How was last week?" need not repeat the week.
+  const asked = beyond.at(-1)?.find(({ period, compared }) => period.back && !compared)?.period.back;
+  return { periods: asked ? [] : yearAfterAside(passage, figure), explicit: false, back: asked, inSentence, basis };
 }

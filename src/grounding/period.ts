@@ -72,6 +72,8 @@ export function resolved(period: Period): Period {
 export function calendarAgreement(said: Period, actual: Period): number {
   // A fiscal year that ends in January or February usually bears the name of the year before.
   const spillsOver = !said.month && actual.day && (actual.month ?? 12) <= 2 && said.year === (actual.year ?? 0) - 1;
+  // A year of 52 weeks ends a few days off the date of the one before.
+  const drifts = said.back === 'year' && Math.abs((said.day ?? 0) - (actual.day ?? 0)) < 7;
   let shared = 0;
   const agree = (a: number | undefined, b: number | undefined): boolean => {
     if (a === undefined || b === undefined) return true;
@@ -83,7 +85,7 @@ export function calendarAgreement(said: Period, actual: Period): number {
     agree(said.half, actual.half) &&
     agree(said.quarter, actual.quarter) &&
     agree(said.month, actual.month) &&
-    agree(said.day, actual.day);
+    (agree(said.day, actual.day) || drifts);
   return agrees ? shared : -1;
 }
 

@@ -1,3 +1,4 @@
+import { isLabel, withoutAddresses } from './non-figures';
 import { hasNumberWord, NUMBER_WORDS, valueOfWords } from './number-words';
 import type { Period } from './period';
 import { type TimeMention, withoutMentions } from './time-mentions';
@@ -45,15 +46,11 @@ const PREFIX = new RegExp(
   `(\\( ?)?((?<![\\w%)])[-+−–]|[+−])?(?:((?:U\\.S\\.|\\b[A-Z]{1,2})?\\$|[€£¥₹₩]|\\b(?:${CURRENCY_CODES})) {0,3}\\$?(\\( ?)?([-+−–])?)?$`,
 );
 const SUFFIX =
-  /( ?\))?(?:([ \u00a0\u202f-]?)(percentage[- ]points?|basis[- ]points?|per cent|°?[a-z]+\b|[%×¢]|[$€£¥](?! ?\d))(?:(?:(?<=mio|mrd|tsd)\.)?[ \u00a0](?:US |U\.S\. |d[ie] |d['’])?([a-z]+\b|[€£$](?! ?\d)))?)?/iy;
+  /( ?\))?(?:([ \u00a0\u202f-]?)(percentage[- ]points?|basis[- ]points?|(?:business|working|calendar)[- ]days?|per cent|°?[a-z]+\b|[%×¢]|[$€£¥](?! ?\d))(?:(?:(?<=mio|mrd|tsd)\.)?[ \u00a0](?:US |U\.S\. |d[ie] |d['’])?([a-z]+\b|[€£$](?! ?\d)))?)?/iy;
 const IN_A_CODE = /(?:[A-Za-z_#§/\\@]|[A-Za-z]-|\d[:_]|§ )$/;
-const NAMES_SOMETHING =
-  /\b(?:no\.|number|id|ids|ending(?: in| with)?|section|note|item|page|step|option|version|tier|phase|stage|level|part|article|clause|form|rule|error|code|status|http|suite|room|gate|sev|severity|priority|rank|(?<!(?:this|last|a|per) )week|wave|top|bottom|series|chapter|table|figure|exhibit|iso|soc|asc|asu|ifrs|topic|zip|ext\.?)[:* ]{1,5}$/i;
-/** Links, phone numbers, network addresses, citations and ids made of several groups. */
-const ADDRESS =
-  /\bhttps?:\/\/[^\s)]+|(?:\+\d{1,3}[ -])?(?:\(\d{3}\) ?|\b\d{3}[-.])\d{3}[-.]\d{4}\b|\+\d\d?(?: \d{2,4}){3,4}\b|\b\d+(?:\.\d{1,2}){2,3}\b(?!\.?\d)|\[\^?\d\d?\]|\b[\da-f]{8}-[\da-f-]{27}\b|\b\d{2,}(?:-\d{2,}){2,}\b/g;
-const MAY_HOLD_ADDRESS = /:\/\/|\d[-.]\d+[-.]\d|[[+]\^?\d|\d\) ?\d|-[\da-f]{4}-/;
-const RANGE = /^(?: ?[-–—] ?| to | and | or )$/;
+/** Terms of payment, which give a number of days. */
+const NET_TERMS = /\bnet[ -](?:10|15|30|45|60|75|90|120)\b(?![.,]\d| (?!days|terms)[a-z]+s\b| new\b)/iy;
+const RANGE = /^(?: ?[-–—] ?| to | and | or | ?(?:→|->) ?)$/;
 
 /** The value of a numeral with its separators, and the number of its decimals. */
 function readNumeral(numeral: string, european: boolean): { value: number; decimals: number } | undefined {
@@ -75,7 +72,20 @@ function readWords(words: string): number {
 function unitAfter(word: string): Unit | undefined {
   if (/^percentage.p/i.test(word)) return PERCENTAGE_POINTS;
   if (/^basis.p/i.test(word)) return BASIS_POINTS;
+  if (/.[- ]days?$/i.test(word)) return unitNamed('days');
   return /^per cent/i.test(word) ? PERCENT : unitNamed(word);
+}
+
+/** The factor of the word after a number. One or two letters are a scale only on money: "5 m" may be metres. */
+function scaleAfter(word: string, gap: string, ofMoney: boolean): number | undefined {
+  if (word === 'p' && !gap && !ofMoney) return scaleNamed('pence');
+  if (ofMoney) return scaleNamed(/^cr$/i.test(word) ? 'crore' : word);
+  return word.length > 2 || /^(?:[KMB¢]|[bm]n)$/.test(word) || (word === 'k' && !gap) ? scaleNamed(word) : undefined;
+}
+
+function isNetTerm(text: string, from: number): boolean {
+  NET_TERMS.lastIndex = Math.max(0, from - 4);
+  return NET_TERMS.test(text);
 }
 
 function readAt(text: string, from: number, numeral: string, free: number): Quantity | undefined {
@@ -89,10 +99,8 @@ function readAt(text: string, from: number, numeral: string, free: number): Quan
   const [whole = '', closed = '', gap = '', word = '', nextWord = ''] = SUFFIX.exec(text) ?? [];
   const bracketed = Boolean(closed && (outer || inner));
   const suffixed = !closed || inner || (bracketed && word === '%');
-  // One letter after a space is a scale only on money: "5 m" may be metres.
-  const lone =
-    word.length <= 2 && word !== '¢' && !currency && !/^[KMB]$|^[bm]n$/.test(word) && !(gap === '' && word === 'k');
-  const scale = suffixed && !(lone && unitNamed(nextWord)?.dimension !== 'money') ? scaleNamed(word) : undefined;
+  const ofMoney = Boolean(currency) || unitNamed(nextWord)?.dimension === 'money';
+  const scale = suffixed && word ? scaleAfter(word, gap, ofMoney) : undefined;
   const trailing = suffixed ? unitAfter(scale ? nextWord : word) : undefined;
   const unit = currency && trailing?.dimension !== 'money' ? unitNamed(currency) : trailing;
   if (scale && trailing && unit === trailing) end += whole.length;
@@ -100,14 +108,12 @@ function readAt(text: string, from: number, numeral: string, free: number): Quan
   else if (inner && closed) end += closed.length;
   else if (!closed && gap === '' && /^(?:st|nd|rd|th|s|[A-Z]\w*)$/.test(word)) return undefined;
   const after = text.slice(end, end + 8);
-  if (inWord || (!currency && /^(?::\d\d|_|[A-Za-z]+\d|-[A-Z]\b|-\d+-\d| ?[ap]\.?m\b|\/7\b)/i.test(after)))
+  if (inWord || (!currency && /^(?::\d[\ds]|_|[A-Za-z]+\d|-[A-Z]\b|-\d+-\d| ?[ap]\.?m\b|\/7\b)/i.test(after)))
     return undefined;
-  if (!unit && !scale && ((NAMES_SOMETHING.test(before) && !numeral.includes(',')) || /^0\d|^\d{11,}$/.test(numeral)))
-    return undefined;
-
-  if (numeral === '000') return undefined;
+  if (numeral === '000' || (!unit && !scale && isLabel(text, from, numeral))) return undefined;
 
   const euroAfter = !currency && !scale && unit?.name === 'EUR';
+  const implied = scale === 0.01 ? (/^p/i.test(word) ? '£' : '$') : !scale && isNetTerm(text, from) ? 'days' : '';
   const read = spelled
     ? { value: readWords(numeral), decimals: / a$/.test(numeral) ? 1 : 0 }
     : readNumeral(numeral, euroAfter);
@@ -123,7 +129,7 @@ function readAt(text: string, from: number, numeral: string, free: number): Quan
     digits: read.value * (sign ?? 1),
     precision: 0.5 / 10 ** read.decimals,
     scale,
-    unit: unit ?? (scale === 0.01 ? unitNamed(/^p/i.test(word) ? '£' : '$') : undefined),
+    unit: unit ?? unitNamed(implied),
     sign,
     bracketed,
     spelled,
@@ -140,12 +146,16 @@ function joinRange(text: string, low: Quantity, high: Quantity): [Quantity, Quan
       { ...high, paired: true },
     ];
   if (!RANGE.test(link)) return undefined;
-  const dashed = !/[a-z]/.test(link);
-  const opened = /(?:between|from) $/i.test(text.slice(Math.max(0, low.start - 8), low.start));
+  const dashed = !/[a-z→>]/.test(link);
+  const moves = /[→>]/.test(link);
+  const [from, to] = [Math.abs(low.digits), Math.abs(high.digits)];
+  const alike = from < to * 4 && to < from * 4;
+  // An arrow may also lead from a count to its value: "12 → $3.4M".
+  if (moves && (!alike || (!low.unit && /^\D/.test(text.charAt(high.start))))) return undefined;
+  const opened = moves || /(?:between|from) $/i.test(text.slice(Math.max(0, low.start - 8), low.start));
   if ((link === ' and ' && !opened) || (dashed && link.length > 1 && low.unit && high.unit)) return undefined;
   const bare = !low.scale && (!low.unit || !high.unit || low.unit === high.unit);
-  const ascending = Math.abs(low.digits) <= Math.abs(high.digits);
-  const sharesScale = bare && ascending && (!low.unit || !high.unit || high.digits < low.digits * 4);
+  const sharesScale = bare && (from <= to ? !low.unit || !high.unit || alike : opened && alike);
   if (!dashed && !opened && !low.unit && high.unit?.dimension === 'money') return undefined;
   return [
     { ...low, paired: dashed, unit: low.unit ?? high.unit, scale: low.scale ?? (sharesScale ? high.scale : undefined) },
@@ -160,8 +170,7 @@ export function dateQuantity({ start, end, period }: TimeMention): Quantity {
 
 /** The numbers and dates of a text, in order. Ids, times of day, ordinals and list markers are none. */
 export function readQuantities(original: string, mentions: readonly TimeMention[]): Quantity[] {
-  const undated = withoutMentions(original, mentions);
-  const text = MAY_HOLD_ADDRESS.test(undated) ? undated.replace(ADDRESS, (found) => ' '.repeat(found.length)) : undated;
+  const text = withoutAddresses(withoutMentions(original, mentions));
   const pattern = hasNumberWord(text) ? NUMERAL_OR_WORDS : NUMERAL;
   const found: Quantity[] = [];
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {

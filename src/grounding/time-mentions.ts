@@ -6,6 +6,8 @@ export interface TimeMention {
   readonly start: number;
   readonly end: number;
   readonly period: Period;
+  /** It is a step back that something is compared with ("versus last year"), not the time under discussion. */
+  readonly compared?: boolean;
 }
 
 type Groups = readonly (string | undefined)[];
@@ -27,7 +29,11 @@ const NUMERIC_DATE = /\d[-/._]\d\d?[-/._]\d|\d{4}[-/]\d/;
 const HAS_MONTH = /\b(?:jan|feb|mar(?:ch|\b)|apr|may|ju[nl]|aug|sep|oct|nov|dec(?:em|\b))/i;
 const HAS_GRAIN = /year|quarter|month|week|day|annual|period/i;
 const HAS_SHORTHAND = /[ymqw](?:td|[o/][ymqw])|[tl](?:tm|\d)|sequential|\bpy\b|\bly\b/i;
-const HAS_EARLIER = /prior|prev|earlier/i;
+const HAS_EARLIER = /prior|prev|earlier|last/i;
+const COMPARES_WITH =
+  /\b(?:vs\.?|versus|than|since|against|compare[ds]?|from|on|of|to|with|and|beat\w*|behind|above|below)(?: in)?(?: the| a)? $/i;
+/** "…in the first quarter and $5M in the second." */
+const BARE_ORDINAL = '(second|third|fourth)(?<=\\b(?:in|by|for) the \\w+)(?=[,.;]| (?:and|but|it|we|you|they)\\b)';
 
 const grainOf = (word = ''): Grain => GRAINS[word.charAt(0).toLowerCase()] ?? 'year';
 const MONTH_STEMS = MONTH_NAMES.map((name) => name.slice(0, 3).toLowerCase());
@@ -62,7 +68,7 @@ const RULES: readonly Rule[] = [
   [HAS_MONTH, `(?<!\\d-)${MONTH}-([23]\\d)(?!-)`, ([m, y]) => inYear(y, { month: monthOf(m) })],
   [
     HAS_MONTH,
-    `${MONTH}\\.?\\s?${DAY}\\b${NOT_AMOUNT}(?: ?[–-] ?[0-3]?\\d\\b${NOT_AMOUNT})?(?:\\s?,?\\s{0,2}${YEAR})?`,
+    `${MONTH}\\.?[^\\S\\n]?${DAY}\\b${NOT_AMOUNT}(?: ?[–-] ?[0-3]?\\d\\b${NOT_AMOUNT})?(?:\\s?,?\\s{0,2}${YEAR})?`,
     ([m, d, y]) => (m === 'may' ? undefined : date(y, monthOf(m), Number(d))),
   ],
   [
@@ -87,8 +93,16 @@ const RULES: readonly Rule[] = [
     `(first|second|third|fourth|1st|2nd|3rd|4th)[- ](?:fiscal )?(quarter|half)(?:(?: of)? ${NAMED_YEAR})?`,
     ([n, kind, y]) => partOfYear(kind, n, y),
   ],
+  [/(?:st|nd|rd) quarter/i, BARE_ORDINAL, ([n]) => partOfYear('quarter', n)],
+  [/first half/i, BARE_ORDINAL, ([n]) => (n === 'second' ? { half: 2 } : undefined)],
+  [
+    /\d\d[-–/]\d\d/,
+    `(?:fy ?|(?=20\\d\\d))(?:20)?(\\d\\d)[-–/](\\d\\d)${NOT_AMOUNT}`,
+    ([first, last]) => (Number(last) === Number(first) + 1 ? inYear(last) : undefined),
+  ],
+  [/\bF[12]\d\b/, 'f([12]\\d)(?![-.,]?\\d)', ([y]) => inYear(y)],
   [/fy|cy|fiscal/i, `(?:fy|cy|fiscal(?: year)?) ?['’]?((?:19|20)?\\d\\d)${NOT_AMOUNT}`, ([y]) => inYear(y)],
-  [/(?:19|20)\d\d/, `(?<![$€£¥#]\\s?|\\d[.,]|[a-z]-)(19[5-9]\\d|20[0-5]\\d)${NOT_AMOUNT}`, ([y]) => inYear(y)],
+  [/(?:19|20)\d\d/, `(?<![$€£¥]\\s?|#|\\d[.,]|[a-z]-)(19[5-9]\\d|20[0-5]\\d)${NOT_AMOUNT}`, ([y]) => inYear(y)],
   [HAS_SHORTHAND, '([ymqw])td', ([grain]) => ({ window: grainOf(grain) })],
   [HAS_SHORTHAND, '([ymqw])[o/]\\1', ([grain]) => ({ basis: grainOf(grain) })],
   [HAS_SHORTHAND, '[tl]tm|[tl](\\d\\d?)([mdw])', ([count = '12', grain = 'm']) => trailing(count, grain)],
@@ -98,7 +112,7 @@ const RULES: readonly Rule[] = [
   [HAS_GRAIN, `${GRAIN}[- ](?:over|on|to)[- ]\\1`, ([grain]) => ({ basis: grainOf(grain) })],
   [
     HAS_GRAIN,
-    `(?:last|past|trailing|rolling|first|previous|prior|next)[- ]${COUNT}[- ]${GRAIN}s?`,
+    `(?:last|latest|past|trailing|rolling|first|previous|prior|next)[- ]${COUNT}[- ]${GRAIN}s?`,
     ([count, grain]) => trailing(count, grain),
   ],
   [
@@ -106,10 +120,11 @@ const RULES: readonly Rule[] = [
     `${COUNT}[- ]${GRAIN}s?(?= (?:(?:ended|ending|to [a-z]{3,9} \\d)|(?:fiscal )?(?:periods?|year)\\b))`,
     ([n, g]) => trailing(n, g),
   ],
+  [HAS_GRAIN, '(?:trailing|rolling) year', () => trailing('12', 'month')],
   [HAS_GRAIN, `(three|six)(?= and (?:six|nine) months)`, () => NO_PERIOD],
   [
     HAS_GRAIN,
-    `(?:(?:same|comparable|corresponding) (?:period|quarter|month|point|time|week) (?:of |in )?(?:the )?)?(?:(?:last|prior|previous|prev|preceding)[- ](?:fiscal )?(year|quarter|month|week|day|period)|(?:one )?${GRAIN}[- ](?:ago|earlier|before|prior))(?: (?:quarter|period))?`,
+    `(?:(?:same|this(?= time| point)|comparable|corresponding) (?:period|quarter|month|point|time|week) (?:of |in )?(?:the )?)?(?:(?:last|prior|previous|prev|preceding|linked)[- ](?:fiscal )?(year|quarter|month|week|day|period)|(?:one )?${GRAIN}[- ](?:ago|earlier|before|prior))(?: (?:quarter|period))?`,
     ([first, second]) => ({ back: first?.toLowerCase() === 'period' ? 'period' : grainOf(first ?? second) }),
   ],
   [
@@ -118,8 +133,12 @@ const RULES: readonly Rule[] = [
     ([grain]) => ({ window: grainOf(grain), loose: true }),
   ],
   [/so far/i, 'so far(?= in (?:fy ?|20)\\d\\d)', () => ({ window: 'year' })],
-  [HAS_EARLIER, '(?:prior|previous|prev) (yr?|q|qtr|mo?|mth|wk?)', ([grain]) => ({ back: grainOf(grain) })],
-  [HAS_EARLIER, 'prior(?! to)|previous(?:ly)?|prev', () => ({ back: 'period' })],
+  [HAS_EARLIER, '(?:prior|previous|prev|last) (yr?|q|qtr|mo?|mth|wk?)', ([grain]) => ({ back: grainOf(grain) })],
+  [
+    HAS_EARLIER,
+    '(?:prior|previous|last)[- ]half(?:[- ]year)?(?! of)|prior(?! to)|previous(?:ly)?|prev',
+    () => ({ back: 'period' }),
+  ],
 ];
 
 // A pattern is compiled when it first runs, and most answers pass few of the gates.
@@ -147,7 +166,8 @@ export function readTimeMentions(text: string): TimeMention[] {
       if (!period) continue;
       taken ??= new Uint8Array(text.length);
       taken.fill(1, start, end);
-      mentions.push({ start, end, period });
+      const compared = period.back && COMPARES_WITH.test(text.slice(Math.max(0, start - 20), start));
+      mentions.push({ start, end, period, compared });
     }
   }
   return mentions.length > 1 ? mentions.sort((a, b) => a.start - b.start) : mentions;

@@ -8,6 +8,7 @@ export interface Unit {
     | 'length'
     | 'mass'
     | 'energy'
+    | 'power'
     | 'temperature'
     | 'multiple'
     | 'date';
@@ -44,8 +45,8 @@ const MEASURES: readonly (readonly [Unit['dimension'], number, string])[] = [
   ['time', 60, 'minutes minute mins min'],
   ['time', 3600, 'hours hour hrs hr h'],
   ['time', SECONDS_A_DAY, 'days day'],
-  ['time', 7 * SECONDS_A_DAY, 'weeks week wks'],
-  ['time', 30.4375 * SECONDS_A_DAY, 'months month'],
+  ['time', 7 * SECONDS_A_DAY, 'weeks week wks wk'],
+  ['time', 30.4375 * SECONDS_A_DAY, 'months month mo mos mths'],
   ['time', 365.25 * SECONDS_A_DAY, 'years year yrs yr'],
   ['data', 1, 'bytes'],
   ['data', 1e3, 'kB kib kilobytes'],
@@ -63,9 +64,14 @@ const MEASURES: readonly (readonly [Unit['dimension'], number, string])[] = [
   ['mass', 453.592, 'lb lbs'],
   ['mass', 1000, 'kg kilograms kilos'],
   ['mass', 1e6, 'tonnes tonne tons'],
+  ['mass', 1e9, 'kilotonnes kt'],
+  ['power', 1e3, 'kW kilowatts'],
+  ['power', 1e6, 'MW megawatts'],
+  ['power', 1e9, 'GW gigawatts'],
   ['energy', 1e3, 'kWh'],
   ['energy', 1e6, 'MWh'],
   ['energy', 1e9, 'GWh'],
+  ['energy', 1e12, 'TWh'],
   ['temperature', 1, '°C celsius'],
   ['multiple', 1, 'x ×'],
 ];

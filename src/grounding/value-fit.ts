@@ -1,8 +1,11 @@
 import { type Fact, metricOf, unitOf } from './fact';
+import { symbolsFit } from './fact-symbols';
 import type { Figure } from './figures';
 import { CHANGE, type Label } from './label';
 import { hintedScale } from './scale-hints';
-import { BASIS_POINTS, PERCENT, PERCENTAGE_POINTS, sameCurrency, type Unit } from './units';
+import { BASIS_POINTS, PERCENT, type Unit } from './units';
+
+export { isChange } from './fact-symbols';
 
 /** How a fact's value relates to a figure: the same, or the same digits under the wrong symbol. */
 export type Fit = 'same' | 'scale' | 'currency' | 'unit' | 'direction' | 'year' | 'span';
@@ -15,7 +18,6 @@ export interface Range {
 
 const MAX_PERCENT = 300;
 const SLACK = 1 + 1e-9;
-const SPANS = new Set(['year', 'quarter', 'month', 'week', 'day']);
 const THOUSANDS = [1e-9, 1e-6, 1e-3, 1, 1e3, 1e6, 1e9];
 
 /** How many digits of a figure carry information. */
@@ -79,11 +81,6 @@ export function scaleOf(fact: Fact): number {
   return fact.scale ?? (applies ? fact.scope.scale : undefined) ?? 1;
 }
 
-/** Whether a fact is the size of a move rather than a level. */
-export function isChange(fact: Fact): boolean {
-  return metricOf(fact).some(({ terms }) => terms.includes(CHANGE));
-}
-
 /** The factors that turn a fact's value into a faithful percentage. */
 function percentFactors(fact: Fact, unit: Unit): number[] {
   const size = Math.abs(fact.value);
@@ -111,7 +108,8 @@ function faithfulFactors(figure: Figure, fact: Fact): number[] {
   const { scaleUnknown, prose } = fact.scope;
   const factors = scaleUnknown && !fact.scale && (prose || !fact.scope.scale) ? [1, 1e3, 1e6] : [scaleOf(fact)];
   const perUnit = (): boolean =>
-    (fact.scope.subjects.length > 0 && Math.abs(fact.value) < 100 && !Number.isInteger(fact.value * 10)) ||
+    (!Number.isInteger(fact.value * 10) &&
+      (scaleOf(fact) === 1e3 || (fact.scope.subjects.length > 0 && Math.abs(fact.value) < 100))) ||
     metricOf(fact).some(({ text }) =>
       /per[ _A-Z]|price|\beps\b|average/.test(text.replace(/Per|Price|EPS/, (it) => it.toLowerCase())),
     );
@@ -126,59 +124,6 @@ function faithfulFactors(figure: Figure, fact: Fact): number[] {
   return factors;
 }
 
-/** Whether a fact says that something is over (1) or under (-1) its mark; 0 when its name leaves that open. */
-function sideOf({ key, value, scope }: Fact): number {
-  if (scope.prose) return 0;
-  if (/shortfall|deficit|underspend/i.test(key.text)) return -Math.sign(value);
-  if (/overrun|surplus|overage|overspend|excess/i.test(key.text)) return Math.sign(value);
-  return /gap/i.test(key.text) && value < 0 ? -1 : 0;
-}
-
-/** Whether a net result has the other sign than a gain or a loss would. A cash flow statement turns the sign of gains. */
-function contradictsOutcome(outcome: number, fact: Fact): boolean {
-  if (fact.scope.prose || Math.sign(fact.value) !== -outcome) return false;
-  const title = metricOf(fact)
-    .map(({ text }) => text)
-    .join(' ');
-  return outcome > 0
-    ? /net|profit|income|earnings|ebit|flow/i.test(title) && !/gain|expense|tax|interest/i.test(title)
-    : /\bnet$|net.?(?:flow|add|new|change)|profit|income|earnings/i.test(title) &&
-        !/los[st]|out|churn|burn|cost|expense/i.test(title);
-}
-
-function symbolsFit(figure: Figure, fact: Fact): Fit {
-  const own = unitOf(fact);
-  const { unit, direction } = figure;
-  const inCents = figure.scale === 0.01 && unit?.name === '$';
-  if (unit?.dimension === 'money' && own?.dimension === 'money' && !inCents && !sameCurrency(unit, own))
-    return 'currency';
-  const spans =
-    figure.per && (!fact.scope.prose || /^[\w ]{1,40}: \S+$/.test(fact.key.text))
-      ? fact.key.terms.filter((term) => SPANS.has(term))
-      : [];
-  if (spans.length === 1 && spans[0] !== figure.per && unit?.dimension !== 'time' && !/\d/.test(fact.key.text))
-    return 'span';
-  if (unit === PERCENT && own === PERCENTAGE_POINTS) return 'unit';
-  const ofRate = (): boolean =>
-    metricOf(fact).some(({ suggests, terms }) => suggests === 'rate' && terms.some((term) => term !== CHANGE));
-  if (unit === PERCENTAGE_POINTS && own === PERCENT && isChange(fact) && !ofRate()) return 'unit';
-  if (figure.side && sideOf(fact) === -figure.side) return 'direction';
-  if (figure.outcome && figure.digits > 0 && !figure.bracketed && contradictsOutcome(figure.outcome, fact))
-    return 'direction';
-  if (figure.sign === 1 && fact.value < 0 && !isChange(fact) && !fact.scope.prose && kindOf(fact) !== 'money')
-    return 'direction';
-  if (!direction || !fact.signed || Math.sign(fact.value) !== -direction) return 'same';
-  // Costs and losses are often written as positive amounts, so a minus on one is no contradiction.
-  if (isChange(fact))
-    return !fact.scope.prose &&
-      metricOf(fact).some(({ text }) => /^(?!.*increase).*(?:decrease|decline|drop|reduction)/i.test(text))
-      ? 'same'
-      : 'direction';
-  const signedMetric = metricOf(fact).some(({ text }) => /profit|income|earnings|margin|return|ebit/i.test(text));
-  const gainOfLoss = direction === 1 && !fact.scope.subjects.length && !fact.scope.prose;
-  return figure.sign === 1 || gainOfLoss || (figure.sign === -1 && signedMetric) ? 'direction' : 'same';
-}
-
 /** A test of how each fact's value relates to a figure; `undefined` for a value that has nothing to do with it. */
 export function fitTo(figure: Figure): (fact: Fact) => Fit | undefined {
   const { date, unit, scale = 1, alternative, precision } = figure;
@@ -190,7 +135,8 @@ export function fitTo(figure: Figure): (fact: Fact) => Fit | undefined {
   }
   const { low, high } = rangeOf(figure);
   const written = Math.abs(figure.digits);
-  const holds = (size: number): boolean => (size >= low && size <= high) || size === alternative;
+  const holds = (size: number): boolean =>
+    (size >= low && size <= high) || size === (alternative ?? Number.NaN) * scale;
   const converts = unit && unit.dimension !== 'money' && unit.dimension !== 'percent';
   const near = leadingDigitsTest(figure);
   return (fact) => {
@@ -214,16 +160,15 @@ export function fitTo(figure: Figure): (fact: Fact) => Fit | undefined {
     const otherUnit = unit && own && (unit.dimension !== own.dimension || unit.size !== own.size);
     if (otherUnit) return sameDigits || (own === BASIS_POINTS && size === written * 10) ? 'unit' : undefined;
     if (unit?.dimension === 'percent')
-      return sameDigits || [1000, 100, 0.01].some((by) => Math.abs(size * by - written) < 1e-9) ? 'scale' : undefined;
+      return sameDigits || [1000, 100, 10, 0.01].some((by) => Math.abs(size * by - written) < 1e-9)
+        ? 'scale'
+        : undefined;
     const shifted =
       size > 0 &&
       ((unit && unit.dimension !== 'time' && (own || unit.dimension === 'money')) || scale > 1 || written >= 1000) &&
       THOUSANDS.some((by) => holds(size * by) || holds(size * by * scaleOf(fact)));
-    const otherScale = sameDigits && scale > 1 && scaleOf(fact) > 1;
-    return shifted ||
-      otherScale ||
-      (size > 0 && written >= 100 && Math.abs(size * 100 - written) < 1e-6 && unit?.dimension === 'money')
-      ? 'scale'
-      : undefined;
+    const otherScale = sameDigits && ((scale > 1 && scaleOf(fact) > 1) || (scale < 1 && precision < 0.5));
+    const centsAsWhole = unit?.dimension === 'money' && written >= 10 && Math.abs(size * 100 - written) < 1e-6;
+    return shifted || otherScale || centsAsWhole ? 'scale' : undefined;
   };
 }

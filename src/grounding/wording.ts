@@ -1,4 +1,6 @@
-import { ADVICE_VERBS, FALLING, RISING } from './lexicon';
+import { DOWN, GAIN, LOSS, NO_MOVE, spansIn, UP } from './cue-words';
+import { ADVICE_VERBS } from './lexicon';
+import type { Span } from './outline';
 import type { Quantity } from './quantities';
 
 /** What the words right around a figure say of it. */
@@ -33,22 +35,40 @@ const HEDGES = {
 };
 const HEDGE = new RegExp(`(?:^|[^a-z])(?:(${HEDGES.about})|(${HEDGES.over})|(${HEDGES.under})) ?$`);
 const MOVE_BEFORE = new RegExp(
-  `(?:^|[^a-z])(?:(${RISING})|${FALLING})(?: (?:by|of|a|an|another|just|only|about|around|roughly|nearly|almost|over|more than|approximately|[a-z]+ly|[ymq]o[ymq])){0,3} ?~?$`,
+  `(?:^|[^a-z])(?:(${UP})|${DOWN})(?: (?:by|of|a|an|another|just|only|about|around|roughly|nearly|almost|over|more than|approximately|[a-z]+ly|[ymq]o[ymq])){0,3} ?~?$`,
 );
-const MOVE_BY = /\b(?:(raised|lifted|boosted|increased|grew)|cut|lowered|reduced|trimmed)(?: [a-z]+){1,3} by $/;
+const MOVE_BY =
+  /\b(?:(raised|lifted|boosted|increased|grew)|cut|lowered|reduced|decreased|trimmed)(?: [a-z\d]+){1,3} by $/;
 const MOVE_OR = new RegExp(
-  `\\b(?:(${RISING})|${FALLING})(?: by| of)? [$€£]?[\\d.,]+(?: ?[a-z]+|%)?,? or (?:approximately )?$`,
+  `\\b(?:(${UP})|${DOWN})(?: by| of)? [$€£]?[\\d.,]+(?: ?[a-z]+|%)?,? or (?:approximately )?$`,
 );
-const MOVE_OF = new RegExp(`\\ban? (?:(${RISING})|${FALLING}) in [a-z &-]{1,50} of (?:approximately )?$`);
+const MOVE_OF = new RegExp(`\\ban? (?:(${UP})|${DOWN}) in [a-z &-]{1,50} of (?:approximately )?$`);
 const MOVE_AFTER = new RegExp(
-  `^\\)? ?(?:(?:[ymq]o[ymq]|[a-z]+-o[a-z]+-[a-z]+|annual|sequential) )?(?!up|down|added|slid|fell|rose|grew|shr[au]nk|[a-z]+ed\\b|[a-z]+ing\\b)(?:(${RISING})|${FALLING})(?![a-z])(?! (?:from|to) [$€£\\d])`,
+  `^\\)? ?(?:(?:[ymq]o[ymq]|[a-z]+-o[a-z]+-[a-z]+|annual|sequential) )?(?!up|down|added|slid|fell|rose|grew|shr[au]nk|[a-z]+ed\\b|[a-z]+ing\\b)(?:(${UP})|${DOWN})(?![a-z])(?! (?:from|to) [$€£\\d])`,
 );
 /** A percentage that compares: "14% above August", "9% fewer". */
 const COMPARES = /^ (?:(above|more|bigger|larger|greater)|below|less|fewer|smaller)\b/;
+/** "$5K more" may be a further amount, so an amount compares only before "than". */
+const COMPARES_AMOUNT = /^ (?:(more)|less|fewer)\b[^,;.]{0,24} than\b/;
 const SIDE_AFTER =
   /^ (?:over|above|ahead of|under|below|short of|behind) (?:the |its |their )?(?:budget|plan|target|quota|goal|forecast)|^ (?:short\b(?!-)|(?:over|under|ahead|behind)(?=[,.;]| overall|$))/;
 const SIDE_BEFORE = /\b(?:surplus|overrun|shortfall|deficit) of $/;
-const OUTCOME = /\b(?:(profit|gain|inflows?)|net (?:loss|outflows?)) of $/;
+const OUTCOME_BEFORE = new RegExp(
+  `\\b(?:(${GAIN}|earned|generated)|${LOSS}|lost|minus|consumed)(?: [a-z]+ activities)?(?: (?:of|was|were|by))? $`,
+);
+const OUTCOME_AFTER = new RegExp(
+  `^ (?:of |net |pre-tax |operating )?(?:(${GAIN}|better off)|${LOSS}|worse off)\\b(?! tax)`,
+);
+/** What may give a span: "per seat per month", "visits a year", "annually". */
+const PER =
+  /^(?: each| [a-z]+s)?(?:(?:(?: an? | per |\/)[a-z]+){1,2}(?: ago| earlier| before| later| prior)?| [a-z]+ly(?=[,.;]|$))/;
+/** An arrow from one value to the next: "4.1% → 3.8%". */
+const ARROW_AFTER = /^ ?(?:→|->) ?(?:[a-z]{3} |[a-z]{0,2}[$€£¥₹]|[-−]){0,2}\d[\d.,]*( ?%)?/;
+const ARROW_BEFORE = /\d(?: ?[a-z%€]{1,3}\.?){0,2} ?(?:→|->) ?$/;
+const ECHO = /([$€£])[\d.,]+ ?[a-z]{0,7} \($/;
+/** An aside that gives the value before: "(2018: $5M)", "(last year $5M)". */
+const EARLIER_ASIDE =
+  /\d[^()]{0,30}\((?:(?:19|20)\d\d|fy? ?\d{2,4}|[qh][1-4]|[lp]y|(?:last|prior) \w+|it was)[^():]{0,12}:? $/;
 const ARRIVAL =
   /(?:(?:^-? ?|[,;.] )(?:[a-z]+ ){1,3}|[a-z] [\d.]+% |\b(?:rose|fell|grew|[a-z]+ed),? )to (?:an? [a-z]+ )?$/;
 const EXTREME =
@@ -59,7 +79,7 @@ const SOME_OF_THEM = /^ [a-z]+s (?:with no|without|that|who|never)\b/;
 const PRESENT_WORD = /now|currently|today|latest|most|this/;
 const PRESENT = /\b(?:now|currently|today|latest|most recent|this (?:quarter|month|year|week))\b/;
 const BASELINE =
-  /(?:\bfrom|\bversus|\bvs\.?|\bcompared (?:to|with)|\bagainst|\b(?<!more |less )than|\bahead of|\bafter|\bpreviously|\(was|\bhaving been(?: at)?|\b(?:up|down) on|[\d%][kmb]? to [a-z ]{2,30}['’]s)(?: (?:an?|the|about|approximately|just|only|roughly))?(?: [a-z\d' -]{1,50} of| (?:last|the prior) \w+['’]s)? ?$/;
+  /(?:\bfrom(?! (?!an? |the )[a-z]+ of ?$)|\bversus|\bvs\.?|\bcompared (?:to|with)|\bagainst|\b(?<!more |less )than|\bahead of|\binstead of|\bthe earlier|\b(?:above|below|beats?)(?= last)|\bafter|\bpreviously|\(was|\bhaving been(?: at)?|\b(?:up|down) on|[\d%][kmb]? to [a-z ]{2,30}['’]s)(?: (?:an?|the|about|approximately|just|only|roughly))?(?: [a-z\d' -]{1,50} of| (?:last|the prior|the previous) \w+['’]s)? ?$/;
 const IMPERATIVE = new RegExp(`^(?:${ADVICE_VERBS})\\b`);
 const NOUN_AFTER_ALL = /^[a-z-]+(?:[:*]| (?:was|is|were|are|of|rate|volume|date|pipeline|\w+ (?:is|was|are|were))\b)/;
 const SUGGESTION =
@@ -74,8 +94,8 @@ const plain = (text: string): string =>
     .replace(/[*_]/g, '')
     .replace(/\s{2,}|[^\S ]/g, ' ');
 
-/** Reads the words on either side of a quantity. */
-export function wordingOf(text: string, { start, end, sign, unit }: Quantity): Wording {
+/** Reads the words on either side of a quantity, and keeps its place. */
+export function wordingOf(text: string, { start, end, sign, unit }: Quantity): Wording & Span {
   const lead = text.slice(Math.max(0, start - 70), start);
   const before = plain(lead.slice(lead.lastIndexOf('\n') + 1));
   const after = plain(text.slice(end, end + 40).split('\n', 1)[0] ?? '');
@@ -86,12 +106,21 @@ export function wordingOf(text: string, { start, end, sign, unit }: Quantity): W
     (before.endsWith(' by ') ? MOVE_BY.exec(before) : null) ??
     (before.includes(' or ') ? MOVE_OR.exec(before) : null) ??
     (/\b(?:to|from) $/.test(before) ? null : MOVE_AFTER.exec(after)) ??
-    (unit?.dimension === 'percent' ? COMPARES.exec(after) : null);
+    (unit?.dimension === 'percent' ? COMPARES : COMPARES_AMOUNT).exec(after);
   // "Ahead of $5M" compares with a level.
-  const moved = move && !/(?:ahead of|behind) $/.test(before) ? (move[1] ? 1 : -1) : undefined;
+  const isLevel = /(?:ahead of|behind) $/.test(before) || NO_MOVE.test(before.slice(-14));
+  const arrow = ARROW_AFTER.exec(after);
+  // "$6.8M ($6.3M)" gives the value before.
+  const echoes = after.startsWith(')') && !sign && ECHO.exec(before)?.[1] === text.charAt(start);
+  const departs = echoes || (arrow !== null && Boolean(arrow[1]) === (unit?.name === '%'));
+  const arrives = /[→>] ?$/.test(before) && ARROW_BEFORE.test(before);
+  const moved = move && !isLevel && !departs && !arrives ? (move[1] ? 1 : -1) : undefined;
   const side = SIDE_AFTER.exec(after) ?? SIDE_BEFORE.exec(before);
-  const outcome = before.endsWith(' of ') ? OUTCOME.exec(before) : null;
+  const outcome = OUTCOME_BEFORE.exec(before.slice(-45)) ?? OUTCOME_AFTER.exec(after);
+  const per = PER.exec(after)?.[0];
   return {
+    start,
+    end,
     outcome: outcome ? (outcome[1] ? 1 : -1) : undefined,
     change: moved !== undefined || sign === 1 || Boolean(side && SIDE_AFTER.test(after)),
     side: side ? (/^ ?(?:over|above|ahead|surplus)/.test(side[0]) ? 1 : -1) : undefined,
@@ -102,9 +131,11 @@ export function wordingOf(text: string, { start, end, sign, unit }: Quantity): W
       PRESENT.test(`${before.split(/[,;]|\. /).at(-1)} ${after.split(/[,;.]/)[0]}`) &&
       !/\b(?:was|were|will|would)\b[^,;]*$/.test(before),
     direction: sign ?? moved,
-    baseline: BASELINE.test(before),
-    per: /^(?: a | per |\/)(year|quarter|month|week|day)\b(?! (?:ago|earlier|before|later|prior))/.exec(after)?.[1],
-    arrival: before.includes('to ') && ARRIVAL.test(before) && !/(?:amount|total|c[ao]m|compar)\w* to $/.test(before),
+    baseline: departs || BASELINE.test(before) || (before.includes('(') && EARLIER_ASIDE.test(before)),
+    per: per && spansIn(per)[0],
+    arrival:
+      arrives ||
+      (before.includes('to ') && ARRIVAL.test(before) && !/(?:amount|total|c[ao]m|compar)\w* to $/.test(before)),
     hedge: after.startsWith('+') ? 'over' : hedged ? (hedged[1] ? 'about' : hedged[2] ? 'over' : 'under') : undefined,
   };
 }
