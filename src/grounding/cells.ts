@@ -1,9 +1,9 @@
 import type { Fact, Scope } from './fact';
 import type { Label } from './label';
+import { spanning, spelledOut } from './label-periods';
 import type { Period } from './period';
 import { dateQuantity, type Quantity, readQuantities } from './quantities';
 import { remembered } from './remembered';
-import { spaced } from './terms';
 import { jointPeriod, readTimeMentions, withoutMentions } from './time-mentions';
 
 const PLAIN_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[-+]?\d+)?$/i;
@@ -39,6 +39,10 @@ const writtenValue = remembered((cell): CellValue | undefined => {
   const text = cell
     .replace(/(?<=[\d%)]) ?\([a-z\d]\)$|\*/g, '')
     .replace(/\s+/g, ' ')
+    .replace(/^-0-$/, '0')
+    .replace(/^(-?\d{1,3}) (\d{3})(?: (\d{3}))?$/, '$1$2$3')
+    .replace(/\) ?(bps?|pp|p?pts?)$/, ' $1)')
+    .replace(/(?<=\.\d+) ?pts?\b/, ' pp')
     .trim();
   const [quantity, second] = readQuantities(
     text,
@@ -53,17 +57,16 @@ const writtenValue = remembered((cell): CellValue | undefined => {
 /** The period that a cell names, when it names nothing else. */
 export const cellPeriod = remembered((cell): Period | undefined => {
   if (cell.length > MAX_CELL_LENGTH) return undefined;
-  const text = spaced(cell);
+  const text = spelledOut(cell);
   const mentions = readTimeMentions(text);
   if (!mentions.length) return undefined;
   const rest = withoutMentions(text, mentions).replace(
-    /\b(?:as|of|at|the|to|through|ended|ending|weeks?|years?|fiscal)\b/gi,
+    /\b(?:as|of|at|the|to|through|ended|ending|commencing|weeks?|years?|fiscal|calendar)\b/gi,
     '',
   );
   const [first, last] = [mentions[0]?.period ?? {}, mentions.at(-1)?.period ?? {}];
   if (LETTER_OR_DIGIT.test(rest)) return undefined;
-  // A range keeps only what its two ends share.
-  if (mentions.length > 1 && first.month && last.month) return first.year === last.year ? { year: first.year } : {};
+  if (mentions.length > 1 && first.month && last.month) return spanning(first, last);
   return jointPeriod(mentions);
 });
 

@@ -3,12 +3,18 @@ import type { ToolCall } from '../model/trace';
 import { cellValue } from './cells';
 import { innerScope, type Ledger, type Name, rootScope, type Scope } from './fact';
 import { readValue } from './record-facts';
-import { type Field, recordScope, roleOf } from './record-scope';
+import { boundedPeriod, type Field, recordScope, roleOf, soleMention } from './record-scope';
 import { remembered } from './remembered';
 import { declaredScales } from './scale-hints';
+import { spaced } from './terms';
 import { readTimeMentions } from './time-mentions';
 
 const MAX_ARGUMENTS = 200;
+const MAX_QUERY = 2000;
+const SQL = /^\s*(?:select|with)\s/i;
+/** Arguments that shape a result, or bound it, and so label no single value. */
+const SHAPING =
+  /compar|baseline|sort|order_?by|^order$|group|exclu|^(?:by|dimension|grain|granularity)$|^(?:from|to|start|end|since|until)(?![a-z])/i;
 /** One string for each field, since it is looked up again for every row of the result. */
 const argumentField = remembered((field) => `argument ${field}`);
 
@@ -29,22 +35,25 @@ function argumentsOf({ input }: ToolCall): Field[] {
 function callScope(ledger: Ledger, call: ToolCall): Scope {
   const fields = argumentsOf(call);
   const literals: Name[] = [];
+  let implied = soleMention(spaced(call.name));
   for (const [key, value] of fields) {
     if (typeof value !== 'string') continue;
-    const mentions = /\d/.test(value) ? readTimeMentions(value.slice(0, 2000)) : [];
+    const query = value.slice(0, MAX_QUERY);
+    const mentions = /\d/.test(value) ? readTimeMentions(query) : [];
     for (const { period } of mentions) if (period.day) ledger.dates.push(period);
-    if (roleOf(key) !== 'caption') continue;
-    for (const [, text = ''] of value.slice(0, 2000).matchAll(/name ?= ?'([^']{1,80})'/gi))
-      literals.push({ field: 'name', text });
+    if (SQL.test(query)) implied = soleMention(spaced(query.slice(query.search(/\bfrom\b/i) + 4)));
+    else if (roleOf(key) !== 'caption') continue;
+    for (const [, text = ''] of query.matchAll(/name ?= ?'([^']{1,80})'/gi)) literals.push({ field: 'name', text });
   }
-  // An argument that is given twice, or as the bound of a range, labels no single value.
+  // An argument that is given twice labels no single value.
   const single = fields.filter(([key]) => fields.filter(([other]) => other === key).length === 1);
-  const labelling = single.filter(
-    ([key, value]) =>
-      !/compar|baseline|sort|order|group|^(?:from|to|start|end|since|until)/i.test(key) &&
-      (roleOf(key) === 'period' || !cellValue(value)),
-  );
-  const root = innerScope(rootScope(call.name, [ledger.label(call.name)]), { names: literals });
+  const labelling = single
+    .filter(
+      ([key, value]) => !SHAPING.test(spaced(key).replace(' ', '_')) && (roleOf(key) === 'period' || !cellValue(value)),
+    )
+    .map(([key, value]): Field => [SQL.test(String(value)) ? 'sql' : key, value]);
+  const period = boundedPeriod(single) ?? implied;
+  const root = innerScope(rootScope(call.name, [ledger.label(call.name)]), { names: literals, period });
   const scope = recordScope(ledger, labelling, root, '');
   return { ...scope, names: scope.names.map(({ field, text }) => ({ field: argumentField(field), text })) };
 }

@@ -1,75 +1,152 @@
 import { cellValue } from './cells';
+import { readTimeMentions } from './time-mentions';
+import { moneyNote } from './unit-notes';
 
 /** A row of a table; a cell is text, a number or nothing. */
 export type Row = readonly unknown[];
 
-/** A cell as text. */
-export const textOf = (cell: unknown): string => (cell === null || cell === undefined ? '' : String(cell).trim());
+/** A header laid against the columns of its table. */
+export interface Header {
+  /** What each of its rows says of each column, the first being the column of row titles. */
+  readonly tiers: readonly (readonly string[])[];
+  /** What it says of the whole table, such as "(in thousands)". */
+  readonly notes: readonly string[];
+}
 
-/** Whether a cell holds an amount. A bare year heads a column, and so may a date. */
+/** The headings of one row. They have places only where the row kept its empty cells. */
+interface Tier {
+  readonly corner: string;
+  readonly headings: readonly string[];
+  readonly places?: readonly number[];
+}
+
+const CHANGE_HEADING = /change|variance|%|percent|increase|decrease|growth|better|\bvs\b/i;
+
+/** A cell as text. */
+export const textOf = (cell: unknown): string =>
+  cell === null || cell === undefined ? '' : String(cell).replaceAll('\u200b', '').trim();
+
+/** Whether a cell holds an amount. A bare year heads a column, and so may a date or the length of a year. */
 export function isAmount(cell: unknown): boolean {
   const value = cellValue(cell);
   return (
     value !== undefined &&
     !value.date &&
-    !/^(?:19[5-9]|20[0-5])\d(?: ?(?:\(\w\)|[%$€£*]))?$|^\D*000\D*$/.test(textOf(cell))
+    !/^(?:19[5-9]|20[0-5])\d(?: ?(?:\(\w\)|[%$€£*]))?$|^\D*000\D*$|^5[23] weeks$/i.test(textOf(cell))
   );
 }
 
-/** Rejoins the "$", "%" and ")" that tables copied from filings keep in cells of their own. */
-export function rejoined(row: Row): Row {
-  if (!row.some((cell) => typeof cell === 'string' && cell.length < 4 && /^[$€£¥)%]/.test(cell))) return row;
-  const cells: unknown[] = [];
-  for (const cell of row) {
-    const last = cells.at(-1);
-    const opens = typeof last === 'string' && /^[$€£¥] ?\(?$/.test(last) && /^[(\d.—–-]/.test(textOf(cell));
-    const closes = typeof cell === 'string' && /^(?:\) ?%?|% ?\)?)$/.test(cell) && /[\d—)]$/.test(textOf(last));
-    if (opens || closes) cells[cells.length - 1] = `${last}${cell}`;
-    else cells.push(cell);
-  }
-  return cells;
+/** Whether a cell only gives a currency or scale. */
+export function isUnitNote(cell: string): boolean {
+  const { unit, scale } = moneyNote(cell);
+  return Boolean(unit ?? scale) && /^\(.*\)$|^(?:\S+ ){0,2}in |^\S+(?: of \S+| millions?)?$/i.test(cell);
 }
 
-/** The text that one header row gives to each of `width` columns, the first being the column of row titles. */
-function spread(row: Row, width: number, below: Row | undefined): string[] {
+const namesTime = (text: string): boolean =>
+  !CHANGE_HEADING.test(text) &&
+  readTimeMentions(text).some(({ period }) => period.year ?? period.month ?? period.window);
+
+function tierOf(row: Row, count: number, placed: boolean): Tier {
   const cells = row.map(textOf);
-  const last = below === undefined;
+  const [first = '', ...rest] = cells;
+  const headings = rest.filter(Boolean);
   // Two years in a row at the very left mean that the empty corner cell was dropped.
-  const years = cells.slice(0, 2).map((cell) => /(?:19|20)\d\d$/.exec(cell)?.[0]);
-  if (cells.length === width && years[0] && years[1] && Math.abs(Number(years[0]) - Number(years[1])) === 1)
-    return ['', ...cells.slice(0, -1)];
-  if (cells.length === width) {
-    // A heading spans an equal share of the columns if it stands inside that share, else the empty cells to its right.
-    const places = cells.flatMap((cell, at) => (cell && at ? [at] : []));
-    const share = (width - 1) / places.length;
-    const centred = !last && Number.isInteger(share) && places.every((at, nth) => Math.floor((at - 1) / share) === nth);
-    if (centred && (places.length > 1 || !/change|variance|%|increase/i.test(cells.join())))
-      return cells.map((cell, at) => (at ? (cells[places[Math.floor((at - 1) / share)] ?? 0] ?? '') : cell));
-    if (!last) for (let at = 2; at < width; at++) cells[at] ||= cells[at - 1] ?? '';
-    return cells;
-  }
-  // Empty cells were dropped from this row, so only an even division says which columns a heading spans.
-  const [corner, headings] = (width - 1) % cells.length === 0 ? ['', cells] : [cells[0] ?? '', cells.slice(1)];
-  const span = (width - 1) / headings.length;
-  const repeats = below !== undefined && new Set(below.map(textOf)).size < below.length;
-  const even =
-    Number.isInteger(span) && (span === 1 || headings.length === 1 || repeats) && !(corner && /\d/.test(corner));
-  return Array.from({ length: width }, (_, at) =>
-    !even ? '' : at ? (headings[Math.floor((at - 1) / span)] ?? '') : corner,
-  );
+  const [left, right] = cells.slice(0, 2).map((cell) => Number(/(?:19|20)\d\d$/.exec(cell)?.[0]));
+  const shifted = Math.abs((left ?? 0) - (right ?? 0)) === 1;
+  if (placed && cells.length === count + 1 && !shifted)
+    return { corner: first, headings, places: rest.flatMap((cell, at) => (cell ? [at] : [])) };
+  const standsApart = isUnitNote(first) || (!namesTime(first) && headings.length > 0 && headings.every(namesTime));
+  const isCorner = !first || (headings.length >= count ? !shifted : standsApart && headings.length + 1 < count);
+  return isCorner ? { corner: first, headings } : { corner: '', headings: [first, ...headings].slice(0, count) };
 }
 
-/** The name of each column, from all the rows of a header. */
-export function columnTitles(header: readonly Row[], width: number): string[] {
-  const isNote = (row: Row): boolean =>
-    row.slice(1).filter(textOf).length < 2 &&
-    row.slice(row.length > 1 ? 1 : 0).every((cell) => /^$|^\(.*\)$|^in \w+s$/i.test(textOf(cell)));
-  const rows = header.filter((row) => !isNote(row));
-  const spreads = rows.map((row, index) => spread(row, width, rows[index + 1]));
-  return Array.from({ length: width }, (_, at) =>
-    spreads
-      .map((cells) => cells[at])
-      .join(' ')
-      .trim(),
-  );
+/** The ways in which columns fall into groups, likeliest first. Each gives the number of every column's group. */
+function groupings(below: readonly string[], percents: readonly boolean[], wanted: number): number[][] {
+  const groupedBy = (opens: (at: number, from: number) => boolean): number[] => {
+    let [group, from] = [0, 0];
+    return below.map((_, at) => {
+      if (at && opens(at, from)) [group, from] = [group + 1, at];
+      return group;
+    });
+  };
+  const shares = groupedBy((at) => !percents[at] || Boolean(percents[at - 1]));
+  const even = below.length % wanted ? [] : [groupedBy((at) => at % (below.length / wanted) === 0)];
+  if (!below.some(Boolean)) return [shares, ...even];
+  const timed = below.map(namesTime);
+  const repeats = (at: number, from: number): boolean =>
+    !below[at] || !below[at - 1] || below.indexOf(below[at] ?? '', from) < at;
+  const byTime = [
+    groupedBy((at, from) => repeats(at, from) || timed[at] !== timed[at - 1]),
+    groupedBy((at, from) => repeats(at, from) || !timed[at] || !timed[at - 1]),
+    groupedBy((at) => timed[at] !== timed[at - 1]),
+  ];
+  return [groupedBy(repeats), ...byTime, ...even, shares];
+}
+
+/** The heading that a row gives to each column, from the rows below and above it and from which columns hold percentages. */
+function spread(
+  { headings, places }: Tier,
+  below: readonly string[],
+  above: readonly Tier[],
+  percents: readonly boolean[],
+): string[] {
+  const count = below.length;
+  if (headings.length === count) return [...headings];
+  const lowest = !below.some(Boolean);
+  const changes = headings.map((heading) => CHANGE_HEADING.test(heading));
+  if (headings.length === 1 && !changes[0] && !(lowest && places)) return below.map(() => headings[0] ?? '');
+  const upper = above.at(-1)?.headings ?? [];
+  const upperChanges = upper.length > 1 && CHANGE_HEADING.test(upper.at(-1) ?? '');
+  // The lowest row may divide only some of the headings above it, as "$ | %" does under "Change".
+  const partial = lowest && !places && upper.length > 1 && (upperChanges || headings.length % upper.length > 0);
+  const grouping =
+    partial || headings.length === 1
+      ? undefined
+      : groupings(below, percents, headings.length).find(
+          (groups) => groups.at(-1) === headings.length - 1 && (places ?? []).every((at, nth) => groups[at] === nth),
+        );
+  if (grouping) return grouping.map((group) => headings[group] ?? '');
+  if (places) {
+    let open = -1;
+    return below.map((under, at) => {
+      const reaches = changes[open] || !(lowest || CHANGE_HEADING.test(under));
+      if (places.includes(at)) open = places.indexOf(at);
+      else if (!reaches || above.some((tier) => tier.places?.includes(at))) open = -1;
+      return headings[open] ?? '';
+    });
+  }
+  if (!partial && headings.length > 1) return below.map(() => '');
+  const offset = upperChanges && headings.some(namesTime) ? 0 : count - headings.length;
+  return below.map((_, at) => headings[at - offset] ?? '');
+}
+
+/** Whether the only text of a header's row is about the whole table: a note, a list of its years or, if `alone`, a title. */
+function headsNoColumn(text: string, alone: boolean): boolean {
+  if (isUnitNote(text) || /^\(.*\)$|\d{4},? and .*\d{4}/.test(text)) return true;
+  return alone && !namesTime(text) && !/\bend(?:ed|ing)\b/i.test(text) && !CHANGE_HEADING.test(text);
+}
+
+/**
+ * Lays the rows of a header against the columns of values, of which `percents` tells those that hold percentages.
+ * `placed` says that the table's cells stand where they were written.
+ */
+export function readHeader(rows: readonly Row[], percents: readonly boolean[], placed: boolean): Header {
+  const notes: string[] = [];
+  const tiers: Tier[] = [];
+  for (const row of rows) {
+    const tier = tierOf(row, percents.length, placed);
+    const [only = '', second] = tier.headings;
+    const isNote = !second && headsNoColumn(only, row.length === 1 && !tier.places);
+    if (isNote) notes.push(only);
+    if (only && !isNote) tiers.push(tier);
+    else notes.push(tier.corner);
+  }
+  let below = percents.map(() => '');
+  const spreads: string[][] = [];
+  for (let tier = tiers.pop(); tier; tier = tiers.pop()) {
+    const cells = spread(tier, below, tiers, percents);
+    below = below.map((under, at) => `${cells[at]} ${under}`.trim());
+    spreads.unshift([tier.corner, ...cells]);
+  }
+  return { tiers: spreads, notes: notes.filter(Boolean) };
 }

@@ -1,7 +1,8 @@
 import type { Glossary } from './glossary';
-import { NO_PERIOD, type Period } from './period';
+import { spelledOut } from './label-periods';
+import { isDated, NO_PERIOD, type Period } from './period';
 import { remembered } from './remembered';
-import { classOf, isMeasure, spaced, termOf } from './terms';
+import { classOf, isMeasure, termOf } from './terms';
 import { jointPeriod, readTimeMentions, withoutMentions } from './time-mentions';
 import { type UnitNote, unitNote } from './unit-notes';
 
@@ -25,7 +26,7 @@ export const NO_LABEL: Label = { text: '', terms: [], aliases: [], period: NO_PE
 const MAX_LABEL_LENGTH = 300;
 
 function suggestion(words: string, terms: readonly string[]): Label['suggests'] {
-  if (/\b(?:count|num|number of|qty|quantity|rank)\b/i.test(words)) return 'count';
+  if (/\b(?:count|cnt|num|number of|qty|quantity|rank)\b/i.test(words)) return 'count';
   const classes = terms.map(classOf);
   if (terms.some((term, index) => classes[index] === 'rate' && term !== CHANGE) && !/\bshares\b|per share/i.test(words))
     return 'rate';
@@ -35,13 +36,17 @@ function suggestion(words: string, terms: readonly string[]): Label['suggests'] 
     !/\d\+? days$/i.test(words.trim()) &&
     termOf(last) !== '' &&
     (classOf(termOf(last)) ?? 'measure') === 'measure';
-  if (classes.includes('money') || /\bamount\b/i.test(words)) return plural ? undefined : 'money';
+  if (classes.includes('money') || /\b(?:amount|amt)\b/i.test(words)) return plural ? undefined : 'money';
   if (plural) return classOf(termOf(last)) ? 'count' : 'plural';
+  if (/\brt\b/i.test(words)) return 'rate';
+  // The thing counted may come first, as in `units_sold` and `deals_won`.
+  const [, first = ''] = /^([a-z]+[^su]s) (?:(?!ended)[a-z]+ed|won|lost|sold)$/i.exec(words.trim()) ?? [];
+  if (first) return classOf(termOf(first)) ? 'count' : 'plural';
   return classes.includes('rate') ? 'rate' : undefined;
 }
 
 function readLabel(text: string, glossary: Glossary): Label {
-  const words = spaced(text.slice(0, MAX_LABEL_LENGTH)).replace(/(?<=\b20\d\d) ?(?=%)/, ', ');
+  const words = spelledOut(text.slice(0, MAX_LABEL_LENGTH)).replace(/(?<=\b20\d\d) ?(?=%)/, ', ');
   const mentions = readTimeMentions(words);
   const rest = withoutMentions(words, mentions);
   // "2019 vs. 2018" heads a change, which belongs to the later of the two.
@@ -52,13 +57,21 @@ function readLabel(text: string, glossary: Glossary): Label {
   const compares =
     mentions.length > 1 && (/\b(?:vs|versus|compared)\b/i.test(words) || (spansYears && / (?:to|over) /.test(words)));
   const named = jointPeriod(spansYears ? years.slice(0, 1) : compares ? mentions.slice(0, 1) : mentions);
-  const found = glossary.read(rest).filter(({ term, text }) => term && !/^\d$|^(?:years?|months)$/i.test(text));
+  // A digit in brackets marks a footnote; that of "Level 2" tells it from its neighbours.
+  const found = glossary
+    .read(rest.replace(/\(\d\)/g, ' '))
+    .filter(({ term, text }) => term && !/^(?:years?|months)$/i.test(text));
   const terms = new Set(found.map(({ term }) => term));
   const against = named.back && (terms.has(CHANGE) || /\bvs\b/i.test(words)) && /\b(?:vs|from|on|over)\b/i.test(words);
+  // "Revenue vs May 2025" is a change of some later period.
+  const versus =
+    mentions.length === 1 && isDated(named) && /\b(?:vs|versus)\W*$/i.test(words.slice(0, mentions[0]?.start));
   const period = against
     ? { ...named, back: undefined, basis: named.back === 'period' ? undefined : named.back }
-    : named;
-  if (period.basis || compares || against) terms.add(CHANGE);
+    : versus
+      ? NO_PERIOD
+      : named;
+  if (period.basis || compares || against || versus) terms.add(CHANGE);
   const suggests = suggestion(rest, [...terms]);
   const note = unitNote(rest.trim());
   // In `price_yr` and `rev_cm` the last letters are no unit of the value.

@@ -1,10 +1,9 @@
 import { isRecord, unwrapJson } from '../model/json';
-import { cellFact, cellPeriod, cellValue, isPlainNumber } from './cells';
+import { cellFact, cellValue, isPlainNumber } from './cells';
 import { innerScope, type Ledger, LimitError, type Scope } from './fact';
 import { readGrid } from './grid-facts';
-import { NO_LABEL, namesMetric } from './label';
-import { gather } from './lists';
-import { within } from './period';
+import { NO_LABEL } from './label';
+import { describingFields, isBreakdown, keyScope } from './record-keys';
 import { type Field, numberedPeriod, recordScope, roleOf } from './record-scope';
 import { withoutCodes } from './terminal-codes';
 import { mayHoldFacts, readText } from './text-facts';
@@ -16,11 +15,7 @@ const MAX_FACTS = 2_000_000;
 const MAX_NOTE_LENGTH = 200;
 const COLUMN_KEYS = /^(?:columns?|cols|headers?|fields|schema|column_?(?:metadata|names|info))$/i;
 const AXIS_KEYS = /^(?:labels|categories|x|index|dates|periods|months|quarters|years|times?|timestamps)$/i;
-const DESCRIBING_KEYS = /^(?:meta|metadata|context|filters?|params|parameters|period|units?|info|header)$/i;
-const WRAPPER_KEYS =
-  /^(?:(?:structured_?)?content|text|body|data|(?:retrieval_?)?results?(?:_?set)?|rows|records|items|table|output|response|payload|edges|nodes?|metrics|list|json)$/i;
-const NAME_KEY = /^\p{Lu}|\d{3}/u;
-const TYPED_CELL = /^(?:(?:string|long|double|boolean|varchar|scalar|integer|number)Value|isNull|[SN])$/i;
+const TYPED_CELL = /^(?:(?:string|long|double|boolean|varchar|scalar|integer|number)Value|isNull|[SNv])$/i;
 
 /** What the columns and the axis of a result are called; they reach the lists nested beside them. */
 interface Frame {
@@ -45,40 +40,6 @@ function columnNames(value: unknown): string[] | undefined {
   return names.every((name) => typeof name === 'string') ? names : undefined;
 }
 
-/** The fields of nested objects that describe their neighbours, such as `customer: { name }` or `metadata`. */
-function describingFields(fields: readonly Field[]): Field[] {
-  return gather(fields, ([key, value]): Field[] => {
-    if (!isRecord(value)) return [];
-    const entries = Object.entries(value);
-    if (DESCRIBING_KEYS.test(key)) return entries;
-    const onlyNames = entries.every(([name, it]) => typeof it === 'string' || roleOf(name) === 'id');
-    return onlyNames ? entries.filter(([name]) => roleOf(name) === 'name').map(([, name]) => [key, name]) : [];
-  });
-}
-
-/** The scope under a key, which may be a period ("Q3"), a name ("EMEA", "A-1093") or a part of the metric. */
-function keyScope(ledger: Ledger, key: string, parent: Scope): Scope {
-  if (!key) return parent;
-  const path = parent.path ? `${parent.path}.${key}` : key;
-  if (WRAPPER_KEYS.test(key)) return innerScope(parent, { path });
-  const named = cellPeriod(key);
-  if (named) return innerScope(parent, { path, period: within(parent.period, named), incidental: false });
-  const label = ledger.label(key);
-  // The year in `baseline2024` is no id.
-  const isName =
-    NAME_KEY.test(key) && !(label.period.year && /^\p{Ll}/u.test(key)) && label.terms.length > 0 && !namesMetric(label);
-  if (isName) return innerScope(parent, { path, names: [{ field: 'name', text: key }] });
-  const { unit, scale, period } = label;
-  return innerScope(parent, {
-    path,
-    sections: [...parent.sections, label],
-    period: within(parent.period, period),
-    // A list called `months` is not measured in them.
-    unit: unit?.dimension === 'time' && !/[ _A-Z]/.test(key) ? undefined : unit,
-    scale,
-  });
-}
-
 /** Whether a field lists the periods or names that the lists beside it run along. */
 function isAxis([key, value]: Field): boolean {
   return (
@@ -89,6 +50,11 @@ function isAxis([key, value]: Field): boolean {
 }
 
 function readRecord(ledger: Ledger, fields: readonly Field[], parent: Scope, path: string, outer: Frame): void {
+  if (isBreakdown(ledger, fields, parent)) {
+    for (const [key, value] of fields)
+      readValue(ledger, '', value, recordScope(ledger, [['name', key]], parent, path ? `${path}.${key}` : key), outer);
+    return;
+  }
   if (!fields.some((field) => typeof field[1] === 'object')) {
     const scope = recordScope(ledger, fields, parent, path);
     for (const field of fields) readValue(ledger, field[0], field[1], scope, outer);
@@ -120,7 +86,7 @@ function notedScope(list: readonly unknown[], scope: Scope): Scope {
     const text = isRecord(block) && typeof block.text === 'string' ? block.text : '';
     if (text.length > MAX_NOTE_LENGTH || !/\bin\b/.test(text) || /[{|\n]/.test(text)) continue;
     const note = captionNote(text);
-    if (note.scale) return innerScope(scope, note);
+    if (note.scale || (note.unit && !/\d/.test(text))) return innerScope(scope, note);
   }
   return scope;
 }
@@ -129,7 +95,7 @@ function readList(ledger: Ledger, key: string, list: readonly unknown[], parent:
   const scope = notedScope(list, keyScope(ledger, key, parent));
   ledger.lists.push({ length: list.length, scope });
   const { columns, axis } = frame;
-  const rows = list.map((row) => (isRecord(row) && Array.isArray(row.Data) ? row.Data : row));
+  const rows = list.map((row) => (isRecord(row) && Array.isArray(row.Data ?? row.f) ? (row.Data ?? row.f) : row));
   if (
     rows.length &&
     rows.every(Array.isArray) &&
@@ -184,7 +150,7 @@ export function readValue(ledger: Ledger, key: string, raw: unknown, scope: Scop
     readRecord(ledger, fieldsOf(value), inner, inner.path, deeper(frame));
   } else {
     const cell = cellValue(value);
-    if (cell && !numberedPeriod(key, cell.digits)) {
+    if (cell && !numberedPeriod(key, cell.digits) && !/^status_?code$/i.test(key)) {
       const label = key ? ledger.label(key) : NO_LABEL;
       if (label.period.day) ledger.dates.push(label.period);
       ledger.facts.push(cellFact(cell, label, scope));

@@ -5,10 +5,10 @@ import { readGrid } from './grid-facts';
 import { isAmount } from './grid-header';
 import { NO_LABEL } from './label';
 import { isRule, pipeCells } from './outline';
-import { isDated, within } from './period';
+import { NO_PERIOD, within } from './period';
 import { readProse } from './prose-facts';
+import { soleMention } from './record-scope';
 import { structureIn, withoutHtml } from './structured-text';
-import { readTimeMentions } from './time-mentions';
 import { captionNote } from './unit-notes';
 
 const MAX_CAPTION = 400;
@@ -69,13 +69,13 @@ function captionScope(ledger: Ledger, caption: string, parent: Scope): Scope {
       .trim()
       .split('\n')
       .findLast((line) => /^#|^\*\*/.test(line)) ?? '';
-  const mentions = readTimeMentions(caption).filter(({ period }) => isDated(period));
+  const period = soleMention(caption);
   const name = heading.replace(/[#*]|\(.*/g, '').trim();
   return innerScope(parent, {
     ...captionNote(caption),
     names: name ? [{ field: 'heading', text: name }] : [],
     surroundings: [...parent.surroundings, ledger.label(caption)],
-    ...(mentions.length === 1 && { period: within(parent.period, mentions[0]?.period ?? {}), incidental: true }),
+    ...(period !== NO_PERIOD && { period: within(parent.period, period), incidental: true }),
   });
 }
 

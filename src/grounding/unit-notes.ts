@@ -6,9 +6,9 @@ export interface UnitNote {
   readonly scale?: number;
 }
 
-const CURRENCY = new RegExp(`\\b(?:${CURRENCY_CODES}|euros?)(?=m?\\b)|(?:\\b[A-Z]{1,2})?\\$|[€£¥₹₩]`, 'i');
+const CURRENCY = new RegExp(`(?<=\\b[km]?)(?:${CURRENCY_CODES}|euros?)(?=m?\\b)|(?:\\b[A-Z]{1,2})?\\$|[€£¥₹₩]`, 'i');
 const SCALE_WORD =
-  /(?<![\d.] ?)\b(thousands?|millions?|billions?|cents|pence|lakhs?|crores?|mio|mrd)\b|(?<![\d,.])(000)s?\b/i;
+  /(?<![\d.] ?|\bper )\b(thousands?|millions?|billions?|cents|pence|lakhs?|crores?|mio|mrd)\b|(?<![\d,.])(000)s?\b/i;
 const SCALE_LETTER = new RegExp(
   `(?:[$€£¥]|\\b(?:${CURRENCY_CODES}) ?)(k|m|mm|mn|b|bn)\\b| \\((k|m|mm|mn|bn)\\)|\\b(k|m)(?:€| ?(?:${CURRENCY_CODES})\\b)|. (k|mn|bn)$`,
   'i',
@@ -26,7 +26,8 @@ export function moneyNote(text: string): UnitNote {
 export function unitNote(words: string): UnitNote {
   if (/\b(?:bps?|basis points)\b/i.test(words)) return { unit: BASIS_POINTS };
   if (/\b(?:pp|ppts?|(?:pct|percentage) (?:points|pts))\b/i.test(words)) return { unit: PERCENTAGE_POINTS };
-  if (/(?<!\d ?)%|\b(?:pct|percent|percentage|perc)\b/i.test(words) && !/except/i.test(words)) return { unit: PERCENT };
+  if (/(?<!\b\d+(?:\.\d+)? ?)%|\b(?:pct|percent|percentage|perc)\b/i.test(words) && !/except/i.test(words))
+    return { unit: PERCENT };
   const money = moneyNote(words);
   if (money.unit || money.scale) return money;
   if (/\b(?:temp|temperature)\b.* [cf]$/i.test(words)) return { unit: unitNamed(`°${words.at(-1)}`) };
@@ -34,7 +35,7 @@ export function unitNote(words: string): UnitNote {
     return { unit: unitNamed('min') };
   // A unit ends a name ("latency_ms") or is a plural inside it ("days_to_close"); "per_month" and "years ended" are none.
   const last =
-    /(?<!\bper|\bof|\bfiscal|\d|twelve|three|six|nine|two|five)[ (](?!(?:year|month|week|day|min|x|g|h)\b)([a-z]+)\)?$/i.exec(
+    /(?<!\bper|\bof|\bfiscal|\b\d+|twelve|three|six|nine|two|five)[ (](?!(?:year|month|week|day|min|x|g|h)\b)([a-z]+)\)?$/i.exec(
       words,
     )?.[1];
   const within = /(?<!(?:\d|twelve|three|six|nine) )\b(?:days|hours|minutes|seconds|weeks|months)\b(?! end)/i.exec(
@@ -46,7 +47,7 @@ export function unitNote(words: string): UnitNote {
 /** The note in a passage that introduces a table, where a mere mention of money is not one. */
 export function captionNote(text: string): UnitNote {
   const notes = text.match(
-    /\([^()\d]{1,120}\)|\([^()]{0,40}(?:000|USD|EUR|GBP)[^()]{0,40}\)|(?:\S+ ){0,2}\bin (?:\S+ )?(?:thousands|millions|billions|lakhs?|crores?)(?: of \S+(?: \S+)?)?|[$€£]\s?(?:[mk]|bn|millions?|['’‘]?000)\b|\bin [A-Z]{3}\b|(?:[,(:] ?|[$€£₹] ?|\b(?!the|and|not|few|ten|one|two|six|per)[A-Z]{3} )(?:thousands?|millions?|billions?|lakhs?|crores?|['’]000s?|000s)\b(?! of [a-z]{4})/gi,
+    /\([^()\d]{1,120}\)|\([^()]{0,40}(?:000|USD|EUR|GBP)[^()]{0,40}\)|(?:\S+ ){0,2}\bin (?:\S+ )?(?:thousands|millions|billions|lakhs?|crores?)(?: of \S+(?: \S+)?)?|[$€£]\s?(?:[mk]|bn|millions?|['’‘]?000)\b|\bin [A-Z]{3}\b|(?:[,(:] ?|[$€£₹] ?|\b(?!the|and|not|few|ten|one|two|six|per)[A-Z]{3} )(?:thousands?|millions?|billions?|lakhs?|crores?|['’]000s?|000s)\b(?! of [a-z]{4})|(?<=, )[A-Z]{3}\b/gi,
   );
   const note = notes ? moneyNote(notes.join(' ')) : {};
   const inPercent = !note.unit && !note.scale && /(?:[,(]|\bin) ?(?:%|percent\b)/i.test(text);

@@ -1,0 +1,169 @@
+import { createDirectory } from '../../src/grounding/directory';
+import { readEvidence } from '../../src/grounding/evidence';
+import { metricOf, periodOf, unitOf } from '../../src/grounding/fact';
+import { createGlossary } from '../../src/grounding/glossary';
+import { createLabelReader } from '../../src/grounding/label';
+import { describePeriod } from '../../src/grounding/period';
+
+const glossary = createGlossary();
+
+function read(output: unknown, input?: unknown, name = 'lookup') {
+  const label = createLabelReader(glossary);
+  return readEvidence([{ name, input, output }], { glossary, label, excerpt: (text) => text });
+}
+
+/** The labels of the one fact that has a value. */
+function labelsOf(value: number, ...call: Parameters<typeof read>) {
+  const ledger = read(...call);
+  const facts = ledger.facts.filter((fact) => fact.value === value);
+  expect(facts).toHaveLength(1);
+  const fact = facts[0]!;
+  return {
+    metric: metricOf(fact)
+      .filter(({ terms }) => terms.length)
+      .map(({ text }) => text)
+      .join(' > '),
+    owners: createDirectory(ledger)(fact.scope).map(({ text }) => text),
+    period: describePeriod(periodOf(fact)),
+    unit: unitOf(fact)?.name,
+    scale: fact.scale ?? fact.scope.scale ?? 1,
+  };
+}
+
+const spacers = `Results by region (in millions):
+| | Year ended March 31, | | Change |
+| | 2025 | 2024 | $ | % |
+| Coast | $ | 910 | | $ | 820 | | $ | 90 | | 11 | % |
+| Inland | | 340 | | | 365 | | | (25 | ) | (7 | ) |
+| | $ | 1,250 | | $ | 1,185 | | | | | |`;
+const groups = `| | Outlets | Revenue (in thousands) |
+| | 2025 | 2024 | 2025 | 2024 |
+| Copper Lane | 41 | | 38 | | $ | 7,200 | | $ | 6,900 |
+| Elm Yard | 17 | | 19 | | | 3,100 | | | 3,350 |`;
+const shares =
+  '| 2025 | 2024 |\n| Net sales | $ | 800 | 100.0 | % | $ | 700 | 100.0 | % |\n| Gross profit | 300 | 37.5 | % | 245 | 35.0 | % |';
+const rollForward = [
+  ['Balance at June 30, 2023', '$ 500'],
+  ['Additions', '70'],
+  ['Balance at June 30, 2024', '570'],
+  ['Additions', '45'],
+  ['Balance at June 30, 2025', '$ 615'],
+];
+const sections = [
+  ['$m', 'F25', 'F24'],
+  ['Current tax:', '', ''],
+  ['Federal1', '31', '28'],
+  ['State', '6', '5'],
+  ['', '37', '33'],
+  ['Deferred tax', '4', '9'],
+];
+const awards = {
+  caption: 'Awards (shares in thousands)',
+  table: [
+    ['', 'Shares', 'Weighted average price'],
+    ['Granted', '1,400', '$ 21.50'],
+    ['Vested', '(900)', '18.25'],
+  ],
+};
+const rates = [
+  ['', '2025', '2024'],
+  ['Statutory rate', '21.0%', '20.0%'],
+  ['Credits', '(2.5)', '(1.5)'],
+  ['Effective rate', '18.5%', '18.6%'],
+];
+const segments = [
+  ['', 'Marine', 'Rail', 'Total'],
+  ['Year ended 30 June 2025', '', '', ''],
+  ['Revenue', '610', '220', '830'],
+  ['% of sales', '73%', '27%', ''],
+  ['Year ended 30 June 2024', '', '', ''],
+  ['Revenue', '540', '210', '750'],
+];
+const twoUnits = [
+  ['', '2025', '2024'],
+  ['', 'cents', 'cents'],
+  ['Basic earnings', '41.2', '39.9'],
+  ['', '£000', '£000'],
+  ['Net profit', '8,200', '7,900'],
+];
+const unitColumn = {
+  columns: ['site', 'unit', 'used'],
+  rows: [
+    ['Archive', 'TB', 46],
+    ['Render', 'hours', 310],
+  ],
+};
+
+test.each([
+  ['spacer cells', spacers, 365, { owners: ['Inland'], period: '31 March 2024', unit: '$', scale: 1e6 }],
+  ['a sign under "Change"', spacers, -7, { metric: 'Change %', unit: '%' }],
+  ['a total with gaps', spacers, 1185, { owners: ['Total'], period: '31 March 2024' }],
+  ['a heading over its years', groups, 3350, { owners: ['Elm Yard'], period: '2024', unit: '$', scale: 1e3 }],
+  ['a count beside money', groups, 19, { metric: 'Outlets 2024', unit: undefined, scale: 1 }],
+  ['a year over an amount and its share', shares, 35, { metric: 'Gross profit', period: '2024' }],
+  ['a movement between balances', rollForward, 45, { metric: 'Additions', period: '30 June 2025' }],
+  ['a subtotal with no title', sections, 33, { metric: 'Current tax > Total', period: '2024', scale: 1e6 }],
+  ['a footnote mark', sections, 31, { metric: 'Current tax > Federal', owners: [] }],
+  ['a row after a subtotal', sections, 9, { metric: 'Deferred tax' }],
+  ['a price among thousands', awards, 18.25, { unit: '$', scale: 1 }],
+  ['shares in thousands', awards, 1400, { unit: undefined, scale: 1e3 }],
+  ['a percent sign left out', rates, -1.5, { unit: '%', period: '2024' }],
+  ['owners in columns', segments, 210, { metric: 'Revenue', owners: ['Rail'], period: '30 June 2024' }],
+  ['a share of the row above', segments, 27, { metric: 'Revenue > % of sales', owners: ['Rail'] }],
+  ['a second row of units', twoUnits, 7900, { period: '2024', unit: 'GBP', scale: 1e3 }],
+  ['a unit for each row', unitColumn, 310, { owners: ['Render'], unit: 'hours' }],
+  ['points that group thousands', 'site;orders;rate\nUlm;14.620;4,8\nLinz;980;2,6', 14_620, { owners: ['Ulm'] }],
+  [
+    'a caption',
+    {
+      caption: 'May 2026, EUR millions',
+      table: [
+        ['Site', 'Cost'],
+        ['Ulm', '7'],
+      ],
+    },
+    7,
+    { period: 'May 2026', unit: 'EUR', scale: 1e6 },
+  ],
+  ['a scenario', [{ type: 'forecast', value: 912 }], 912, { metric: 'forecast', owners: [] }],
+  ['names as keys', { cost_by_site: { Ulm: 12, Linz: 15 } }, 15, { owners: ['Linz'] }],
+  ['a deadline beside "last month"', { due: '2027-02-28', score_last_month: 52 }, 52, { period: 'the prior month' }],
+  [
+    'groups under a range',
+    { TimePeriod: { Start: '2026-10-01', End: '2026-11-01' }, Groups: [{ Keys: ['Compute'], cost: 58 }] },
+    58,
+    { owners: ['Compute'], period: 'October 2026' },
+  ],
+  [
+    'the lead of a sentence',
+    'Weddings: 27 events, margin 38%. Fairs: 64 events, margin 44%.',
+    44,
+    { owners: ['Fairs'] },
+  ],
+  ['a speaker', '[00:06] Dana (Acme): We pay $84,000 a year.', 84_000, { owners: ['Dana'] }],
+  ['the start of a move', 'The rate rose to 2.4% from 1.6%.', 1.6, { period: 'the prior period' }],
+  ['a year in a dated note', { date: '2026-09-14', text: 'We won 49% in 2025.' }, 49, { period: '2025' }],
+])('labels a value despite %s', (_, output, value, labels) => {
+  expect(labelsOf(value, output)).toMatchObject(labels);
+});
+
+test.each([
+  ['cost_pm', { month: '2026-03' }, 'February 2026'],
+  ['price_pm', { month: '2026-03' }, 'March 2026'],
+  ['backlog_may', { mth: '06/2026' }, 'May 2026'],
+  ['rooms_stly', { per: 'H1-26' }, 'H1 2025'],
+  ['spend', { from: '2026-04-01', to: '2026-04-30' }, 'April 2026'],
+  ['spend', { q: "select spend from f where qtr = '2026Q3'" }, 'Q3 2026'],
+  ['spend', { q: "select spend from f where day >= '2026-01-01'" }, ''],
+  ['spend', { range: 'last_30d' }, '30 days'],
+])('dates %s asked for with %j', (key, input, period) => {
+  expect(labelsOf(7, { [key]: 7 }, input)).toMatchObject({ period, owners: [] });
+});
+
+test("takes a period from a tool's name", () => {
+  expect(labelsOf(7, { revenue: 7 }, {}, 'get_ytd_revenue').period).toBe('year to date');
+});
+
+test('knows the dates of a header that is split over rows', () => {
+  expect(read(spacers).dates).toContainEqual({ year: 2024, month: 3, day: 31 });
+});
