@@ -1,7 +1,7 @@
 import { FALLING, RISING } from './lexicon';
 
 /** The words for a move up and for a move down, as alternatives for a pattern. */
-export const UP = `${RISING}|adding|advanced|raised|lifted|boosted|accelerated|🔺`;
+export const UP = `${RISING}|advanced|raised|lifted|boosted|accelerated|🔺`;
 export const DOWN = `${FALLING}|cut|lowered|trimmed|shed|slowed|slumped|tumbled|sank|softened|🔻`;
 
 /** The words for a result above zero and for one below, as alternatives for a pattern. */
@@ -10,7 +10,7 @@ export const LOSS = 'loss(?:es)?|outflows?|deficit|used (?:in|for)|unfavou?rable
 
 /** The "up" of "came up short" and "made up 24%" is no move. */
 export const NO_MOVE =
-  /\b(?:c[ao]mes?|ma[dk]es?|making|sets?|t[ao][ko][ek]s?|r[ua]n|built|picked|racked|rang|signed|ended) up ?$/;
+  /\b(?:c[ao]mes?|ma[dk]es?|making|sets?|t[ao][ko][ek]s?|r[ua]n|built|picked|racked|rang|signed|ended|sped|speeds?) up ?$/;
 
 const RESULT = new RegExp(`(\\()?\\b(?:(${GAIN})|${LOSS})\\b`, 'gi');
 

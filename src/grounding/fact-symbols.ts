@@ -60,7 +60,7 @@ function contradictsMove({ direction, sign, unit }: Figure, fact: Fact): boolean
   // Costs and losses are often written as positive amounts, so a minus on one is no contradiction.
   if (direction === -1)
     return titles.some((title) =>
-      (sign ? /profit|income|earnings|margin|return|ebit/i : /uplift|increase/i).test(title),
+      (sign ? /profit|income|earnings|margin|return|ebit|uplift|added|score/i : /uplift|increase/i).test(title),
     );
   return (
     sign === 1 ||

@@ -8,6 +8,7 @@ import {
   datesAnAside,
   datesAnEvent,
   governing,
+  governs,
   isBase,
   isDeadline,
   leadOf,
@@ -36,6 +37,8 @@ const MOVES_ON =
   /\b(?:then|later|following|next|subsequently|since|earlier|before|eventually|originally|initially|(?:open|start|finish)(?:ed|ing) (?:at|with|on)|began)\b/i;
 
 const DATES_CLAUSE = /(?:^|[\n.,;:]|\b(?:in|for|during|of|at|ended|ending|through))(?: the| fiscal)*[ *]*$/i;
+
+const UNDATED: Timing = { periods: [], explicit: false };
 
 /** The timing of a figure in a list that could not be paired with the sentence's periods. */
 export const UNPLACED: Timing = { periods: [], explicit: false, back: 'period' };
@@ -123,18 +126,20 @@ export function timingOf(
 ): Timing {
   const { text, mentions } = passage;
   const { change, baseline, extreme, arrival, present, start } = figure;
+  if (!mentions.length && !beyond.at(-1)?.length) return UNDATED;
   const inLine = gather(sentence, (span) => inside(mentions, span));
   const ofStep =
     !beside.length && (baseline || arrival) && periodOfStep(passage, figure, [inLine, ...beyond.slice(0, -1)]);
   // "…behind last year, when it was $5M" goes on about that base.
   const recalled = beside.length ? undefined : inLine.find(({ end }) => /^,? when\b/.test(text.slice(end, end + 7)));
   const lent = ofStep || (recalled && isBase(text, recalled, false) ? recalled : undefined);
-  const own = lent ? [lent] : governing(passage, beside, start).filter((it) => !isDeadline(text, it));
+  const own = lent
+    ? [lent]
+    : governing(passage, [...inLine.filter((it) => governs(text, it, start)), ...beside], figure).filter(
+        (it) => !isDeadline(text, it),
+      );
   const isItsBase = (mention: TimeMention): boolean =>
-    !baseline &&
-    mention !== lent &&
-    (change || !/^(?:['’]s \**|\** \()$/.test(text.slice(mention.end, Math.min(start, mention.end + 8)))) &&
-    isBase(text, mention, change);
+    !baseline && mention !== lent && (change || !governs(text, mention, start)) && isBase(text, mention, change);
   const bases = own.filter(isItsBase);
   const step = own.find(({ period }) => period.back);
   const compares = change || (bases[0] !== undefined && /^\W* on /.test(text.slice(figure.end, figure.end + 8)));

@@ -1,6 +1,7 @@
 import { DOWN, NO_MOVE, UP } from './cue-words';
 import { type Fact, periodOf, type Scope } from './fact';
 import type { Figure } from './figures';
+import { CHANGE } from './label';
 import { isLater, type Period } from './period';
 import { isChange, scaleOf } from './value-fit';
 
@@ -18,13 +19,16 @@ const ADVERB = '(?: (?:[a-z]+ly|again|back|further))?';
 const MOVED_FROM = new RegExp(`${MOVE}${ADVERB}${SIZE} (?:from|on) ${HEDGE}`);
 const MOVED_TO = new RegExp(`${MOVE}${ADVERB}${SIZE} to ${HEDGE}`);
 const COMPARED = new RegExp(`\\b(?:(higher than|above)|lower than|below) (?:the |\\w+ \\w+['’]s |\\w+['’]s )?${HEDGE}`);
-const MARK_BEFORE = new RegExp(`${MOVE}[,:]? ?$`);
-const MARK_AFTER = new RegExp(`^\\W{0,2}?${MOVE}\\W{0,2}$`, 'i');
+/** Beside "a → b" only a sign or "up" and "down" tell the way; "Growth" may be a name. */
+const MARK = '(?:(\\bup|[▲↑⬆]|📈|🔺)|\\bdown|[▼↓⬇]|📉|🔻)';
+const MARK_BEFORE = new RegExp(`${MARK}\\W{0,3}$`);
+const MARK_AFTER = new RegExp(`^\\W{0,2}?${MARK}\\W{0,2}$`);
 const ARROW = /^ ?(?:→|->) ?$/;
 /** Between the end of a move and its start there is at most a date, and no new clause. */
 const LEADS_BACK =
   /^(?:(?!\b(?:and|but|while|whereas|which|with|as (?!of|at))\b)[^;(]){0,50}(?:\bfrom|\((?:[\w ]{1,12}:?)?|having been) ?$/;
 const MAX_LEAD = 70;
+const MAX_RECORD = 40;
 
 const plain = (answer: string, start: number, end: number): string =>
   answer.slice(Math.max(0, start), end).toLowerCase().replaceAll('*', '');
@@ -46,8 +50,8 @@ function toldWay(answer: string, from: Figure, to: Figure): number {
     return wayOf(MARK_AFTER.exec(rest)) || wayOf(MARK_BEFORE.exec(lead));
   }
   const link = plain(answer, to.end, from.start);
-  // "…, and churn fell from X to Y" starts a move of its own.
-  if (/^[^,;.]{0,30}\bto \W?\d/.test(plain(answer, from.end, from.end + 40))) return 0;
+  // "…fell from X to Y" starts a move of its own, and "up from X, Y and Z" goes with a list.
+  if (/^(?:[^,;.]{0,30}\bto|,| and) \W?\d/.test(plain(answer, from.end, from.end + 40))) return 0;
   const own = wayOf(MOVED_FROM.exec(lead)) || wayOf(COMPARED.exec(lead));
   return own || (LEADS_BACK.test(link) ? wayOf(MOVED_TO.exec(before(answer, to))) : 0);
 }
@@ -107,7 +111,9 @@ const precedes = (a: Period, b: Period): boolean =>
 /** The latest earlier value, when "fell to X" names no start, and X is above every earlier value of its series. */
 export function reversedArrival(answer: string, figure: Figure, fact: Fact, facts: readonly Fact[]): Fact | undefined {
   if (figure.date || figure.change || fact.value <= 0 || fact.scope.prose) return undefined;
-  const told = wayOf(MOVED_TO.exec(before(answer, figure)));
+  const lead = before(answer, figure);
+  // "Up to 10%" is more often a limit.
+  const told = lead.endsWith('up to ') ? 0 : wayOf(MOVED_TO.exec(lead));
   const namesStart = /^[^,;]{0,40}\bfrom \W?\d/.test(plain(answer, figure.end, figure.end + 50));
   if (!told || namesStart || isChange(fact) || isRank(fact)) return undefined;
   const [period, terms] = [periodOf(fact), fact.key.terms.join()];
@@ -117,4 +123,30 @@ export function reversedArrival(answer: string, figure: Figure, fact: Fact, fact
   const size = fact.value * scaleOf(fact);
   if (!earlier.every((it) => it.value > 0 && Math.sign(size - it.value * scaleOf(it)) === -told)) return undefined;
   return earlier.reduce((last, it) => (last && isLater(periodOf(last), periodOf(it)) ? last : it), earlier[0]);
+}
+
+const isMark = ({ key }: Fact): boolean => key.terms.includes('target') && !key.terms.includes(CHANGE);
+
+/**
+ * The mark, such as a budget, when "$5K over" or "5% under" is on the other side of it. A variance is written with
+ * either sign, so the side is taken from the two values of its record that it is the gap between.
+ */
+export function reversedSide(answer: string, figure: Figure, fact: Fact, facts: readonly Fact[]): Fact | undefined {
+  // Costs that are "ahead of budget" may be either.
+  if (!figure.side || !/^\W{0,4}(?:over|above|under|below)\b/.test(answer.slice(figure.end, figure.end + 12)))
+    return undefined;
+  const record = facts.filter((it) => it.scope === fact.scope && it !== fact && it.value > 0).slice(0, MAX_RECORD);
+  const size = Math.abs(fact.value);
+  const isGap = (value: number, mark: number): boolean => {
+    const gap = Math.abs(value - mark);
+    return [gap, gap / mark, (100 * gap) / mark].some((it) => Math.abs(it - size) <= size * 0.015);
+  };
+  const gaps = record
+    .filter(isMark)
+    .flatMap((mark) =>
+      record
+        .filter((it) => !isMark(it) && isGap(it.value, mark.value))
+        .map((it) => ({ mark, side: Math.sign(it.value - mark.value) })),
+    );
+  return gaps.some(({ side }) => side === figure.side) ? undefined : gaps[0]?.mark;
 }

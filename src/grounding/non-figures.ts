@@ -1,7 +1,8 @@
 const NAMES_SOMETHING =
-  /\b(?:no\.|number|id|ids|ending(?: in| with)?|section|note|item|page|step|option|version|tier|phase|stage|level|part|article|clause|form|rule|error|code|status|http|suite|room|gate|sev|severity|priority|rank|(?<!(?:this|last|a|per) )week|wave|top|bottom|series|chapter|table|figure|exhibit|iso|soc|asc|asu|ifrs|topic|zip|scope|slide|rule of|ext\.?)[:* ]{1,5}$/i;
-/** "By day 30" and "Year 2" say when, not how many. */
-const NAMES_A_STEP = /(?:^|[^a-z ] ?|\b(?:in|by|at|for|of|from|to|on|after) )(?:day|wk|month|year) $/i;
+  /\b(?:no\.|number|id|ids|ending(?: in| with)?|section|note|item|page|step|option|version|tier|phase|stage|level|part|article|clause|form|rule|error|code|status|http|suite|room|gate|sev|severity|priority|rank|(?<!(?:this|last|a|per) )week|wk|wave|top|bottom|series|chapter|table|figure|exhibit|iso|soc|asc|asu|ifrs|topic|zip|scope|slide|rule of|ext\.?)[:* ]{1,5}$/i;
+/** "By day 30" and "Year 2" say when, not how many. An odd step, as in "breakeven in month 26", is a result. */
+const STOCK_STEP = /^(?:[a-z]+|\d|1[0-24]|[369]0)$/i;
+const NAMES_A_STEP = /(?:^|[^a-z ] ?|\b(?:in|by|at|for|of|from|to|on|after) )(?:day|month|year) $/i;
 /** "One" stands for a thing after a determiner ("the only one"), and counts nothing in "one of" and "one-off". */
 const BEFORE_A_PRONOUN = /\b(?:the|this|that|which|every|each|no|any|an?|another) (?:(?!and|with|of)[\w-]+ ){0,2}\**$/i;
 const AFTER_A_PRONOUN = /^(?: of (?!\d)|-(?:off|time|way|to-|on-|stop|sided)| another\b)/;
@@ -15,7 +16,8 @@ export function isLabel(text: string, from: number, numeral: string): boolean {
   const before = text.slice(Math.max(0, from - 32), from);
   const isPronoun =
     /^one$/i.test(numeral) && (BEFORE_A_PRONOUN.test(before) || AFTER_A_PRONOUN.test(text.slice(from + 3, from + 12)));
-  const isNamed = !numeral.includes(',') && (NAMES_SOMETHING.test(before.slice(-16)) || NAMES_A_STEP.test(before));
+  const isStep = STOCK_STEP.test(numeral) && NAMES_A_STEP.test(before.slice(-14));
+  const isNamed = !numeral.includes(',') && (NAMES_SOMETHING.test(before.slice(-16)) || isStep);
   return isPronoun || isNamed || /^0\d|^\d{11,}$/.test(numeral);
 }
 

@@ -118,5 +118,8 @@ function firstFrom(items: readonly Span[], offset: number): number {
 
 /** The items of a sorted list that start inside a span. */
 export function inside<Item extends Span>(items: readonly Item[], { start, end }: Span): Item[] {
-  return items.length ? items.slice(firstFrom(items, start), firstFrom(items, end)) : [];
+  const found: Item[] = [];
+  for (let at = firstFrom(items, start); at < items.length && (items[at] as Item).start < end; at++)
+    found.push(items[at] as Item);
+  return found;
 }

@@ -2,6 +2,7 @@ import { inside, type Span } from './outline';
 import type { Passage } from './passage';
 import { type Grain, isDated, isLater, type Period } from './period';
 import type { TimeMention } from './time-mentions';
+import type { Wording } from './wording';
 
 const AGAINST =
   /\b(?:from|on|vs\.?|versus|than|over|of|above|below|against|since|compared (?:to|with))(?: in)?(?: the)?(?: [a-z]+ (?:periods? )?ended| a| one| last)? $/i;
@@ -87,20 +88,24 @@ function stepBetween(base: Period, current: Period): Grain | undefined {
   return years === 1 && base.half === current.half ? 'year' : undefined;
 }
 
-/** The mentions of a figure's own, narrowed to the one that governs it, if one does: "last year's $5M", "vs Q2 ($5M)". */
+/** Whether a period belongs to the figure right after it: "last year's $5M", "vs Q2 ($5M)". */
+export function governs(text: string, { end }: Span, start: number): boolean {
+  return start > end && start - end < 8 && /^(?:['’]s \**|\** \()$/.test(text.slice(end, start));
+}
+
+/** The mentions beside a figure, without those that belong to the next figure. */
 export function governing(
   { text, quantities }: Passage,
   own: readonly TimeMention[],
-  start: number,
+  { start, change }: Wording & Span,
 ): readonly TimeMention[] {
-  const governed = ({ end }: Span): number | undefined => {
-    const link = /^(?:['’]s \**|\** \()/.exec(text.slice(end, end + 6))?.[0];
-    const at = end + (link?.length ?? 0);
-    return link && inside(quantities, { start: at, end: at + 1 }).length ? at : undefined;
-  };
-  const owners = own.map(governed);
-  const last = owners.lastIndexOf(start);
-  return own.filter((it, index) => last < 0 || index === last || (owners[index] === undefined && it.start < start));
+  const governor = own.findLast((it) => governs(text, it, start));
+  if (governor) return own.filter((it) => it.start <= governor.start);
+  const ownsNext = ({ end }: Span): boolean =>
+    end > start &&
+    /^['’]s/.test(text.slice(end, end + 2)) &&
+    inside(quantities, { start: end, end: end + 6 }).length > 0;
+  return change ? own : own.filter((it) => !ownsNext(it));
 }
 
 /** What a change is measured against: as it says, or as follows from its base and the period under discussion. */

@@ -29,7 +29,7 @@ const NUMERIC_DATE = /\d[-/._]\d\d?[-/._]\d|\d{4}[-/]\d/;
 const HAS_MONTH = /\b(?:jan|feb|mar(?:ch|\b)|apr|may|ju[nl]|aug|sep|oct|nov|dec(?:em|\b))/i;
 const HAS_GRAIN = /year|quarter|month|week|day|annual|period/i;
 const HAS_SHORTHAND = /[ymqw](?:td|[o/][ymqw])|[tl](?:tm|\d)|sequential|\bpy\b|\bly\b/i;
-const HAS_EARLIER = /prior|prev|earlier|last/i;
+const HAS_EARLIER = /prior|prev|last[- ](?:half|[yqmw]\w{0,2}\b)/i;
 const COMPARES_WITH =
   /\b(?:vs\.?|versus|than|since|against|compare[ds]?|from|on|of|to|with|and|beat\w*|behind|above|below)(?: in)?(?: the| a)? $/i;
 /** "…in the first quarter and $5M in the second." */
@@ -73,7 +73,7 @@ const RULES: readonly Rule[] = [
   ],
   [
     HAS_MONTH,
-    `(?<![$€£.,])${DAY}(?:\\.? | of |-)${MONTH}(?:[,.]?[ -]${YEAR})?`,
+    `(?<![$€£.,])${DAY}(?: | of |-|(?<=(?:^|\\b(?:on|am|by|of|at|to|from|until|since) |[^\\w ] ?)\\d\\d?)\\. |\\. (?=\\w+ \\d{4}))${MONTH}(?:[,.]?[ -]${YEAR})?`,
     ([d, m, y]) => (m === 'may' ? undefined : date(y, monthOf(m), Number(d))),
   ],
   [
@@ -107,8 +107,8 @@ const RULES: readonly Rule[] = [
   [HAS_SHORTHAND, '([ymqw])[o/]\\1', ([grain]) => ({ basis: grainOf(grain) })],
   [HAS_SHORTHAND, '[tl]tm|[tl](\\d\\d?)([mdw])', ([count = '12', grain = 'm']) => trailing(count, grain)],
   [HAS_SHORTHAND, 'py|ly', () => ({ back: 'year' })],
-  [HAS_GRAIN, `(?<=%\\** )on the ${GRAIN}(?! (?:before|earlier|prior|ago))`, ([grain]) => ({ basis: grainOf(grain) })],
-  [HAS_GRAIN, `${GRAIN}[- ]to[- ]date`, ([grain]) => ({ window: grainOf(grain) })],
+  [/ on the /, `(?<=%\\** )on the ${GRAIN}(?! (?:before|earlier|prior|ago))`, ([grain]) => ({ basis: grainOf(grain) })],
+  [/o[- ]date/i, `${GRAIN}[- ]to[- ]date`, ([grain]) => ({ window: grainOf(grain) })],
   [HAS_GRAIN, `${GRAIN}[- ](?:over|on|to)[- ]\\1`, ([grain]) => ({ basis: grainOf(grain) })],
   [
     HAS_GRAIN,
@@ -120,8 +120,8 @@ const RULES: readonly Rule[] = [
     `${COUNT}[- ]${GRAIN}s?(?= (?:(?:ended|ending|to [a-z]{3,9} \\d)|(?:fiscal )?(?:periods?|year)\\b))`,
     ([n, g]) => trailing(n, g),
   ],
-  [HAS_GRAIN, '(?:trailing|rolling) year', () => trailing('12', 'month')],
-  [HAS_GRAIN, `(three|six)(?= and (?:six|nine) months)`, () => NO_PERIOD],
+  [/ling year/i, '(?:trailing|rolling) year', () => trailing('12', 'month')],
+  [/ and (?:six|nine) /i, `(three|six)(?= and (?:six|nine) months)`, () => NO_PERIOD],
   [
     HAS_GRAIN,
     `(?:(?:same|this(?= time| point)|comparable|corresponding) (?:period|quarter|month|point|time|week) (?:of |in )?(?:the )?)?(?:(?:last|prior|previous|prev|preceding|linked)[- ](?:fiscal )?(year|quarter|month|week|day|period)|(?:one )?${GRAIN}[- ](?:ago|earlier|before|prior))(?: (?:quarter|period))?`,

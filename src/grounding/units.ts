@@ -7,6 +7,7 @@ export interface Unit {
     | 'data'
     | 'length'
     | 'mass'
+    | 'volume'
     | 'energy'
     | 'power'
     | 'temperature'
@@ -65,6 +66,8 @@ const MEASURES: readonly (readonly [Unit['dimension'], number, string])[] = [
   ['mass', 1000, 'kg kilograms kilos'],
   ['mass', 1e6, 'tonnes tonne tons'],
   ['mass', 1e9, 'kilotonnes kt'],
+  ['volume', 1, 'litres litre liters liter'],
+  ['volume', 3.785_41, 'gallons gallon'],
   ['power', 1e3, 'kW kilowatts'],
   ['power', 1e6, 'MW megawatts'],
   ['power', 1e9, 'GW gigawatts'],
@@ -105,6 +108,21 @@ for (const [scale, names] of [
 /** The unit that a word or sign stands for. */
 export function unitNamed(word: string): Unit | undefined {
   return UNITS.get(word.toLowerCase());
+}
+
+const SHORT_TIMES: Readonly<Record<string, string>> = { s: 'seconds', d: 'days' };
+
+/** The unit of some dimension among the words of a field's name, as in `km_driven` and `lead_time_d`. */
+export function unitAmong(words: readonly string[], dimension: Unit['dimension']): Unit | undefined {
+  for (const [at, word] of words.entries()) {
+    // A span ("per day", "last month") and a count of days ("90 days") say when, and "min" may open "minimum".
+    const isWhen = /^(?:per|\d+)$/.test(words[at - 1] ?? '') || /^(?:year|yr|month|mo|week|wk|day|hour)$/.test(word);
+    const isShort = word.length === 1 || word === 'min';
+    if (isWhen || (isShort && (at === 0 || at < words.length - 1))) continue;
+    const unit = unitNamed(word.length === 1 ? (SHORT_TIMES[word] ?? word) : word);
+    if (unit?.dimension === dimension) return unit;
+  }
+  return undefined;
 }
 
 /** The factor that a scale word such as `million` stands for. */

@@ -2,8 +2,10 @@ import { type Fact, metricOf, unitOf } from './fact';
 import { symbolsFit } from './fact-symbols';
 import type { Figure } from './figures';
 import { CHANGE, type Label } from './label';
+import { remembered } from './remembered';
 import { hintedScale } from './scale-hints';
-import { BASIS_POINTS, PERCENT, type Unit } from './units';
+import { spaced } from './terms';
+import { BASIS_POINTS, PERCENT, type Unit, unitAmong } from './units';
 
 export { isChange } from './fact-symbols';
 
@@ -124,6 +126,19 @@ function faithfulFactors(figure: Figure, fact: Fact): number[] {
   return factors;
 }
 
+const wordsOf = remembered(
+  (text) =>
+    spaced(text.slice(0, 80))
+      .toLowerCase()
+      .match(/[a-z\d]+/g) ?? [],
+);
+
+/** A fact without a unit, with the one that its name hints at for a figure in such units. */
+function withHintedUnit(fact: Fact, { dimension }: Unit): Fact {
+  const unit = fact.unit || fact.scope.prose ? undefined : unitAmong(wordsOf(fact.key.text), dimension);
+  return unit ? { ...fact, unit } : fact;
+}
+
 /** A test of how each fact's value relates to a figure; `undefined` for a value that has nothing to do with it. */
 export function fitTo(figure: Figure): (fact: Fact) => Fit | undefined {
   const { date, unit, scale = 1, alternative, precision } = figure;
@@ -139,7 +154,8 @@ export function fitTo(figure: Figure): (fact: Fact) => Fit | undefined {
     (size >= low && size <= high) || size === (alternative ?? Number.NaN) * scale;
   const converts = unit && unit.dimension !== 'money' && unit.dimension !== 'percent';
   const near = leadingDigitsTest(figure);
-  return (fact) => {
+  return (given) => {
+    const fact = converts ? withHintedUnit(given, unit) : given;
     const size = Math.abs(fact.value);
     if (fact.date || !(near(size) || (converts && fact.unit))) return undefined;
     const degrees =

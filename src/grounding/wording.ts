@@ -52,6 +52,7 @@ const COMPARES = /^ (?:(above|more|bigger|larger|greater)|below|less|fewer|small
 const COMPARES_AMOUNT = /^ (?:(more)|less|fewer)\b[^,;.]{0,24} than\b/;
 const SIDE_AFTER =
   /^ (?:over|above|ahead of|under|below|short of|behind) (?:the |its |their )?(?:budget|plan|target|quota|goal|forecast)|^ (?:short\b(?!-)|(?:over|under|ahead|behind)(?=[,.;]| overall|$))/;
+const SIDE_NOUN = /^ (?:surplus|overrun|overage|shortfall)\b/;
 const SIDE_BEFORE = /\b(?:surplus|overrun|shortfall|deficit) of $/;
 const OUTCOME_BEFORE = new RegExp(
   `\\b(?:(${GAIN}|earned|generated)|${LOSS}|lost|minus|consumed)(?: [a-z]+ activities)?(?: (?:of|was|were|by))? $`,
@@ -88,17 +89,19 @@ const GROUNDS = /\b(?:because|since|given|whose|which|who|but)\b|\bas (?:it|they
 const ADVICE_HEADING =
   /next step|recommend|suggest|action|agenda|to do|follow[- ]up|to prepare|\basks?\b|how (?:to|i)|what (?:to|i['’]d)|proposed|ideas|tips/i;
 
-const plain = (text: string): string =>
-  text
-    .toLowerCase()
-    .replace(/[*_]/g, '')
-    .replace(/\s{2,}|[^\S ]/g, ' ');
+function plain(text: string): string {
+  const lower = text.toLowerCase();
+  return /[*_]|[^\S ]| {2}/.test(lower) ? lower.replace(/[*_]/g, '').replace(/\s{2,}|[^\S ]/g, ' ') : lower;
+}
 
 /** Reads the words on either side of a quantity, and keeps its place. */
 export function wordingOf(text: string, { start, end, sign, unit }: Quantity): Wording & Span {
   const lead = text.slice(Math.max(0, start - 70), start);
   const before = plain(lead.slice(lead.lastIndexOf('\n') + 1));
-  const after = plain(text.slice(end, end + 40).split('\n', 1)[0] ?? '');
+  const rest = text.slice(end, end + 40);
+  const after = plain(rest.includes('\n') ? rest.slice(0, rest.indexOf('\n')) : rest);
+  // Most patterns end in a word, and many figures follow none.
+  const words = /[a-z.] ?$/.test(before.slice(-2)) ? before : '';
   const hedged = HEDGE.exec(before.slice(-20));
   const move =
     MOVE_BEFORE.exec(before.slice(-45)) ??
@@ -108,15 +111,16 @@ export function wordingOf(text: string, { start, end, sign, unit }: Quantity): W
     (/\b(?:to|from) $/.test(before) ? null : MOVE_AFTER.exec(after)) ??
     (unit?.dimension === 'percent' ? COMPARES : COMPARES_AMOUNT).exec(after);
   // "Ahead of $5M" compares with a level.
-  const isLevel = /(?:ahead of|behind) $/.test(before) || NO_MOVE.test(before.slice(-14));
+  const isLevel = move && (/(?:ahead of|behind) $/.test(words) || NO_MOVE.test(words));
   const arrow = ARROW_AFTER.exec(after);
   // "$6.8M ($6.3M)" gives the value before.
   const echoes = after.startsWith(')') && !sign && ECHO.exec(before)?.[1] === text.charAt(start);
   const departs = echoes || (arrow !== null && Boolean(arrow[1]) === (unit?.name === '%'));
-  const arrives = /[→>] ?$/.test(before) && ARROW_BEFORE.test(before);
+  const arrives = /[→>]/.test(before.slice(-2)) && ARROW_BEFORE.test(before);
   const moved = move && !isLevel && !departs && !arrives ? (move[1] ? 1 : -1) : undefined;
-  const side = SIDE_AFTER.exec(after) ?? SIDE_BEFORE.exec(before);
-  const outcome = OUTCOME_BEFORE.exec(before.slice(-45)) ?? OUTCOME_AFTER.exec(after);
+  const side = SIDE_AFTER.exec(after) ?? SIDE_NOUN.exec(after) ?? SIDE_BEFORE.exec(words.slice(-15));
+  const outcome =
+    OUTCOME_BEFORE.exec(words.slice(words.includes(' activities') ? -45 : -20)) ?? OUTCOME_AFTER.exec(after);
   const per = PER.exec(after)?.[0];
   return {
     start,
@@ -125,17 +129,17 @@ export function wordingOf(text: string, { start, end, sign, unit }: Quantity): W
     change: moved !== undefined || sign === 1 || Boolean(side && SIDE_AFTER.test(after)),
     side: side ? (/^ ?(?:over|above|ahead|surplus)/.test(side[0]) ? 1 : -1) : undefined,
     extreme: EXTREME.test(before),
-    part: PART.test(before) || (!unit && SOME_OF_THEM.test(after)),
+    part: PART.test(words) || (!unit && SOME_OF_THEM.test(after)),
     present:
       (PRESENT_WORD.test(before) || PRESENT_WORD.test(after)) &&
       PRESENT.test(`${before.split(/[,;]|\. /).at(-1)} ${after.split(/[,;.]/)[0]}`) &&
       !/\b(?:was|were|will|would)\b[^,;]*$/.test(before),
     direction: sign ?? moved,
-    baseline: departs || BASELINE.test(before) || (before.includes('(') && EARLIER_ASIDE.test(before)),
+    baseline: departs || BASELINE.test(words) || (before.includes('(') && EARLIER_ASIDE.test(before)),
     per: per && spansIn(per)[0],
     arrival:
       arrives ||
-      (before.includes('to ') && ARRIVAL.test(before) && !/(?:amount|total|c[ao]m|compar)\w* to $/.test(before)),
+      (words.includes('to ') && ARRIVAL.test(before) && !/(?:amount|total|c[ao]m|compar)\w* to $/.test(before)),
     hedge: after.startsWith('+') ? 'over' : hedged ? (hedged[1] ? 'about' : hedged[2] ? 'over' : 'under') : undefined,
   };
 }

@@ -2,7 +2,7 @@ import { readEvidence } from '../../src/grounding/evidence';
 import { readFigures } from '../../src/grounding/figures';
 import { createGlossary } from '../../src/grounding/glossary';
 import { createLabelReader } from '../../src/grounding/label';
-import { reversedArrival, reversedMove } from '../../src/grounding/movements';
+import { reversedArrival, reversedMove, reversedSide } from '../../src/grounding/movements';
 import { readPassage } from '../../src/grounding/passage';
 import { describePeriod } from '../../src/grounding/period';
 import { strayCurrency } from '../../src/grounding/stray-currency';
@@ -37,6 +37,7 @@ describe('numbers', () => {
     ['Last month 42 left.', ['42']],
     ['Ask what changed in October.\n2. Call them.', []],
     ['T3M is the only one of note, and one of the best.', []],
+    ['It held until week 6. April was better.', []],
     ['Which one? The big one is a one-off.', []],
     ['Scope 3, Rule of 40, by day 30, in FY2019/20, F19', []],
   ])('reads %j as %j', (answer, expected) => {
@@ -75,6 +76,8 @@ describe('values', () => {
     [{ price_per_seat_month: 38 }, '$38 per seat per month', '$38 per seat per year', 'span'],
     [{ hourlyCommitment: 112.5 }, '$112.50/hour', '$112.50/day', 'span'],
     ['The add-on is $1,450 per month.', 'It is $1,450 monthly.', 'It is $1,450 annually.', 'span'],
+    [{ lead_time_d: 14 }, '2 weeks', '14 hours', 'unit'],
+    [{ km_driven: 14_800 }, '14,800 km', '14,800 miles', 'unit'],
     [{ cost_usd: 4.95 }, '$4.95', '4.95 cents', 'scale'],
     [{ fee_usd: 0.42 }, '42 cents', '42 dollars', 'scale'],
     [{ revenue_cad: 702_950 }, 'CAD 703K', 'CAD 703M', 'scale'],
@@ -114,8 +117,21 @@ describe('moves', () => {
     expect([right, wrong].map((word) => reversals(answer.replace('MOVE', word)))).toEqual([[], [618]]);
   });
 
-  test('lets a rank rise to a smaller number', () => {
-    expect(reversals('Its rank rose to 3 from 5.')).toEqual([]);
+  test.each(['Its rank rose to 3 from 5.', 'Growth: 618 → 540', 'They had 700 and 540, up from 618 and 500.'])(
+    'finds no reversed move in %j',
+    (answer) => {
+      expect(reversals(answer)).toEqual([]);
+    },
+  );
+
+  test.each([
+    [51, 'Spend is $51 over budget.', undefined],
+    [-51, 'Spend is $51 over budget.', undefined],
+    [51, 'Spend is $51 under budget.', 2750],
+    [-51, 'Spend is $51 under budget.', 2750],
+  ])('takes the side of a variance of %d from its record: %j', (variance, answer, mark) => {
+    const facts = factsOf({ actual: 2801, budget: 2750, variance });
+    expect(reversedSide(answer, figuresOf(answer)[0], facts[2], facts)?.value).toBe(mark);
   });
 
   test.each([
@@ -149,6 +165,7 @@ describe('periods', () => {
     ['Sales are $5M, against $4M this time last year.', ['', 'back year']],
     ['Q1 → Q2\n- Orders: 540 → 618', ['Q1', 'Q2']],
     ['## October vs September\n- Acme: $214K → $289K', ['September', 'October']],
+    ["This year's $268K beats last year's $193K.", ['year to date', 'back year']],
     ['Last year → now\n- Stock: €3.1M → €3.8M', ['back year', '']],
     ['**September: $342K**\n- vs August ($361K)', ['September', 'August']],
     ['The trial ends on April 24. Globex has met 6 criteria.', ['']],
