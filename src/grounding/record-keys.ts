@@ -46,7 +46,12 @@ export function keyScope(ledger: Ledger, key: string, parent: Scope): Scope {
     label.terms.length > 0 &&
     !namesMetric(label) &&
     !(/[a-z][A-Z]/.test(key) && label.suggests);
-  if (isName) return innerScope(parent, { path, names: [{ field: 'name', text: key }] });
+  if (isName)
+    return innerScope(parent, {
+      path,
+      names: [{ field: 'name', text: key }],
+      period: key.includes(' ') && label.period.year ? within(outer, label.period) : undefined,
+    });
   const { unit, scale, period } = label;
   return innerScope(parent, {
     path,

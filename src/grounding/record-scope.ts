@@ -115,6 +115,8 @@ export function recordScope(ledger: Ledger, fields: readonly Field[], parent: Sc
     }
     if (value.length > MAX_NAME_LENGTH || value.includes('\n')) continue;
     const named = role === 'period' || /\d|^[A-Za-z]{3,9}$|_/.test(value) ? cellPeriod(value) : undefined;
+    // Of "Fall 2026" the year is a period, and the whole still a name.
+    if (role === 'period' && !named) period = within(period, ledger.label(value).period);
     const units = role === 'unit' ? fieldNote(value) : undefined;
     if (named) period = isOtherTime(key) ? period : within(period, named);
     else if (units) note = merged(note, units);

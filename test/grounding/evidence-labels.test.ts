@@ -140,6 +140,8 @@ test.each([
     44,
     { owners: ['Fairs'] },
   ],
+  ['a season', [{ season: 'Fall 2026', won: 8 }], 8, { period: '2026', owners: ['Fall 2026'] }],
+  ['a season as a key', { 'Summer 2025': { visits: 8 } }, 8, { period: '2025', owners: ['Summer 2025'] }],
   ['a speaker', '[00:06] Dana (Acme): We pay $84,000 a year.', 84_000, { owners: ['Dana'] }],
   ['the start of a move', 'The rate rose to 2.4% from 1.6%.', 1.6, { period: 'the prior period' }],
   ['a year in a dated note', { date: '2026-09-14', text: 'We won 49% in 2025.' }, 49, { period: '2025' }],
