@@ -102,7 +102,8 @@ function addReferents(passage: Passage, sentence: Span, pairs: Map<Quantity, Cou
 export function counterpartsIn(passage: Passage, sentence: Span): Map<Quantity, Counterpart> {
   const { text } = passage;
   const pairs = new Map<Quantity, Counterpart>();
-  const respectively = /respectively/i.test(text.slice(sentence.start, sentence.end));
+  const said = text.slice(sentence.start, sentence.end);
+  const respectively = /respectively/i.test(said);
   // In "38 and 74 minutes" the last figure has the unit for both.
   const listed = (a: Quantity, b: Quantity): boolean =>
     respectively && !a.unit && !b.date ? areListed(text, a, b) : areListedAlike(text, a, b);
@@ -121,6 +122,6 @@ export function counterpartsIn(passage: Passage, sentence: Span): Map<Quantity, 
     for (const [index, quantity] of run.entries())
       pairs.set(quantity, { mention: mentions?.[index], words: names?.[index] });
   }
-  addReferents(passage, sentence, pairs);
+  if (said.includes('former') || said.includes('latter')) addReferents(passage, sentence, pairs);
   return pairs;
 }

@@ -45,6 +45,8 @@ export function phrasesOf({ text, quantities, mentions, aliases }: Passage, sent
   for (const match of matchesOf(BOUNDARY, text.slice(sentence.start, sentence.end))) {
     const at = sentence.start + match.index;
     const last = inside(quantities, { start: Math.max(start, at - MAX_REACH), end: at }).findLast(({ date }) => !date);
+    // Before its first figure, a phrase ends only at a strong mark or a conjunction.
+    if (!last && !match[1] && match[0] !== 'and' && !CONTRAST.test(match[0])) continue;
     const next = inside(quantities, { start: at, end: at + 12 })[0];
     const time = inside(mentions, { start: at - 40, end: at + 1 }).at(-1);
     const nextTime = inside(mentions, { start: at, end: at + 12 })[0];

@@ -65,7 +65,7 @@ const RULES: readonly Rule[] = [
       (mark === '.' ? undefined : date(y ?? z, Number(a), Number(b ?? c))) ?? date(y ?? z, Number(b ?? c), Number(a)),
   ],
   [NUMERIC_DATE, '((?:19|20)\\d\\d)[-/](0[1-9]|1[0-2])', ([y, m]) => inYear(y, { month: Number(m) })],
-  [HAS_MONTH, `(?<!\\d-)${MONTH}-([23]\\d)(?!-)`, ([m, y]) => inYear(y, { month: monthOf(m) })],
+  [/[a-z]-[23]\d/i, `(?<!\\d-)${MONTH}-([23]\\d)(?!-)`, ([m, y]) => inYear(y, { month: monthOf(m) })],
   [
     HAS_MONTH,
     `${MONTH}\\.?[^\\S\\n]?${DAY}\\b${NOT_AMOUNT}(?: ?[–-] ?[0-3]?\\d\\b${NOT_AMOUNT})?(?:\\s?,?\\s{0,2}${YEAR})?`,
@@ -109,7 +109,11 @@ const RULES: readonly Rule[] = [
   [HAS_SHORTHAND, 'py|ly', () => ({ back: 'year' })],
   [/ on the /, `(?<=%\\** )on the ${GRAIN}(?! (?:before|earlier|prior|ago))`, ([grain]) => ({ basis: grainOf(grain) })],
   [/o[- ]date/i, `${GRAIN}[- ]to[- ]date`, ([grain]) => ({ window: grainOf(grain) })],
-  [HAS_GRAIN, `${GRAIN}[- ](?:over|on|to)[- ]\\1`, ([grain]) => ({ basis: grainOf(grain) })],
+  [
+    /[rhky][- ](?:over|on|to)[- ][yqmwd]/i,
+    `${GRAIN}[- ](?:over|on|to)[- ]\\1`,
+    ([grain]) => ({ basis: grainOf(grain) }),
+  ],
   [
     HAS_GRAIN,
     `(?:last|latest|past|trailing|rolling|first|previous|prior|next)[- ]${COUNT}[- ]${GRAIN}s?`,
