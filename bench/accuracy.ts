@@ -1,30 +1,18 @@
 // Measures the figure checker on folders or files of labelled answers:
 //   npm run bench:accuracy -- FOLDER [--enforce] [--mistakes]
-import { readdirSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { createFigureChecker } from '../src/grounding/check-figures';
 import { InputError, messageOf } from '../src/model/input-error';
 import { ERROR_TYPES } from '../src/model/score';
-import { optionsFor, readSet } from './accuracy/records';
-import { isTyped, misses, type Result, type Share, tally, targetFor } from './accuracy/tally';
+import { filesIn, optionsFor, readSet } from './accuracy/records';
+import { MEASURES, row, shown, TITLES } from './accuracy/table';
+import { isTyped, misses, type Result, tally, targetFor } from './accuracy/tally';
 
-const MEASURES = ['recall', 'falseAlarms', 'typed', 'unscored'] as const;
-
-const row = (title: string, cells: readonly string[]): string =>
-  `${title.padEnd(28)}${cells.map((cell) => cell.padEnd(19)).join('')}`.trimEnd();
-const shown = ({ count, of }: Share): string => (of ? `${((count / of) * 100).toFixed(1)}% (${count}/${of})` : '-');
 const hasKnownType = ({ errors }: Result): boolean =>
   errors.some(({ type }) => ERROR_TYPES.some((known) => known === type));
 
-function filesIn(path: string): string[] {
-  if (!statSync(path).isDirectory()) return [path];
-  const names = readdirSync(path).filter((name) => name.endsWith('.jsonl'));
-  if (!names.length) throw new InputError('holds no .jsonl file', { file: path });
-  return names.map((name) => join(path, name));
-}
-
-/** Lists the tuning answers that were judged wrongly. Held-out ones are never shown. */
+/** Lists the answers that were judged wrongly. Held-out ones are never shown. */
 function printMistakes(results: readonly Result[]): void {
   for (const result of results.filter(({ heldOut, faulty }) => !heldOut && faulty !== null)) {
     const { id, faulty, errors, check } = result;
@@ -51,21 +39,23 @@ function measure(file: string, listMistakes: boolean): string[] {
     );
   };
   const target = targetFor(set);
-  console.log(`\n${row(set, ['recall', 'false alarms', 'only right type', 'unscored'])}`);
+  console.log(`\n${row(set, TITLES)}`);
   console.log(
     row(
       '  target',
       MEASURES.map((name) => (target[name] ? `${Math.round(target[name] * 100)}%` : '-')),
     ),
   );
-  print(
-    'tuning',
-    results.filter(({ heldOut }) => !heldOut),
-  );
-  print(
-    'held out',
-    results.filter(({ heldOut }) => heldOut),
-  );
+  if (results.some(({ heldOut }) => heldOut)) {
+    print(
+      'fitted',
+      results.filter(({ heldOut }) => !heldOut),
+    );
+    print(
+      'held out',
+      results.filter(({ heldOut }) => heldOut),
+    );
+  }
   print('whole', results);
   for (const type of new Set(
     results.flatMap(({ faulty, errors }) => (faulty ? errors.map((error) => error.type) : [])).sort(),

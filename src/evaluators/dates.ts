@@ -1,4 +1,4 @@
-import { statedDates } from '../grounding/stated-values';
+import { statedDates } from '../grounding/language/stated-values';
 import type { Assessment } from '../model/score';
 import { compared, listed } from './assessments';
 

@@ -1,4 +1,4 @@
-import { type StatedNumber, statedNumbers } from '../grounding/stated-values';
+import { type StatedNumber, statedNumbers } from '../grounding/language/stated-values';
 import type { Expectation } from '../model/golden-case';
 import type { Assessment } from '../model/score';
 import { compared, listed } from './assessments';

@@ -1,4 +1,4 @@
-import { type StatedNumber, statedNumbers } from '../grounding/stated-values';
+import { type StatedNumber, statedNumbers } from '../grounding/language/stated-values';
 import { isRecord, unwrapJson } from '../model/json';
 import type { Assessment } from '../model/score';
 import { compared, quoted } from './assessments';

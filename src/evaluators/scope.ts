@@ -1,4 +1,4 @@
-import { statedNumbers } from '../grounding/stated-values';
+import { statedNumbers } from '../grounding/language/stated-values';
 import type { Expectation } from '../model/golden-case';
 import { isRecord } from '../model/json';
 import type { Assessment } from '../model/score';

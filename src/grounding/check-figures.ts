@@ -1,18 +1,19 @@
 import type { Finding } from '../model/score';
 import type { ToolCall } from '../model/trace';
 import type { Calculation, Vocabulary } from '../model/vocabulary';
-import { reviewAnswer } from './answer-review';
-import type { Derivation, Operand } from './derivations';
-import { readEvidence } from './evidence';
-import { excerpterFor } from './excerpt';
-import { LimitError, metricOf } from './fact';
-import { type Figure, readFigures } from './figures';
-import { createGlossary, fieldKey } from './glossary';
-import type { Judgement } from './judgement';
-import { createLabelReader } from './label';
-import { inventedPeriods, lonePeriodsIn } from './lone-periods';
-import { readPassage } from './passage';
-import { placedIn, withoutCodes } from './terminal-codes';
+import { type Review, reviewAnswer } from './answer-review';
+import { readEvidence } from './evidence/evidence';
+import { excerpterFor } from './evidence/excerpt';
+import { LimitError, metricOf } from './evidence/fact';
+import { createLabelReader } from './evidence/label';
+import { readFigures } from './figures/figures';
+import { createGlossary, fieldKey } from './language/glossary';
+import { readPassage } from './language/passage';
+import { placedIn, withoutCodes } from './language/terminal-codes';
+import { type Scoring, scoringBy } from './points';
+import type { Derivation, Operand } from './verdict/derivations';
+import { inventedPeriods, lonePeriodsIn } from './verdict/lone-periods';
+import weights from './weights.json';
 
 /** An answer, with what it was written from. */
 export interface FigureClaim {
@@ -46,6 +47,8 @@ export interface FigureCheck {
 
 const MAX_TEXT_LENGTH = 200_000;
 const MAX_FIGURES = 2000;
+/** So much of the text before an answer can say whom it is about. */
+const MAX_CONTEXT_LENGTH = 200;
 /** Every figure is held against every fact, so this bounds the time of a check. */
 const MAX_COMPARISONS = 50_000_000;
 
@@ -69,28 +72,38 @@ function allowance(calculations: readonly Calculation[]): ((derivation: Derivati
     );
 }
 
-function conclude(figures: readonly Figure[], judgements: readonly Judgement[], gap?: string): FigureCheck {
+function conclude(reviews: readonly Review[], gap?: string): FigureCheck {
   const findings: Finding[] = [];
   const unsettled: FigureCheck['unsettled'] = [];
   let [grounded, unfound] = [0, 0];
-  figures.forEach(({ text, start, end }, index) => {
-    const judgement = judgements[index];
-    if (judgement?.outcome === 'grounded') grounded++;
-    else if (judgement?.outcome === 'unsettled') unsettled.push({ text, start, end });
+  for (const { description, judgement } of reviews) {
+    const { text, start, end } = description.figure;
+    const { outcome, explanation } = judgement;
+    if (outcome === 'grounded') grounded++;
+    else if (outcome === 'unsettled') unsettled.push({ text, start, end });
     // A figure that is missing from part of the evidence may stand in the rest.
-    else if (judgement?.outcome === 'wrong' && gap && judgement.unfound) unfound++;
-    else if (judgement?.outcome === 'wrong') findings.push(judgement.finding);
-  });
+    else if (explanation.outcome === 'wrong' && gap && explanation.unfound) unfound++;
+    else if (explanation.outcome === 'wrong') findings.push(explanation.finding());
+  }
   const counts = { findings, checked: grounded + findings.length, grounded, unsettled };
   if (findings.length) return { verdict: 'fail', ...counts };
   return unfound ? { verdict: 'unscored', ...counts, reason: gap } : { verdict: 'pass', ...counts };
 }
 
+let shipped: Scoring | undefined;
+
 /** A checker for many answers under the same options. */
-export function createFigureChecker({
-  vocabulary,
-  calculations = [],
-}: FigureCheckOptions = {}): (claim: FigureClaim) => FigureCheck {
+export function createFigureChecker(options: FigureCheckOptions = {}): (claim: FigureClaim) => FigureCheck {
+  shipped ??= scoringBy(weights);
+  return checkerBy(shipped, options);
+}
+
+/** A checker under any weights. `onReviews` sees how the figures of each answer were weighed. */
+export function checkerBy(
+  scoring: Scoring,
+  { vocabulary, calculations = [] }: FigureCheckOptions,
+  onReviews?: (reviews: readonly Review[]) => void,
+): (claim: FigureClaim) => FigureCheck {
   const glossary = createGlossary(vocabulary);
   const label = createLabelReader(glossary);
   const allows = allowance(calculations);
@@ -98,11 +111,12 @@ export function createFigureChecker({
   function check({ question, answer, evidence, context = '' }: FigureClaim): FigureCheck {
     const asked = readPassage(question.slice(-MAX_TEXT_LENGTH), glossary);
     const passage = readPassage(answer, glossary);
+    const prompt = { question: asked, context: glossary.read(context.slice(-MAX_CONTEXT_LENGTH)) };
     if (passage.quantities.length > MAX_FIGURES)
       throw new LimitError(`The answer states more than ${MAX_FIGURES} figures.`);
-    const figures = readFigures(passage, asked);
+    const figures = readFigures(passage, prompt);
     const lone = evidence ? lonePeriodsIn(passage) : [];
-    if (!figures.length && !lone.length) return conclude([], []);
+    if (!figures.length && !lone.length) return conclude([]);
     const calls = evidence?.filter(({ kind }) => kind !== 'agent') ?? [];
     const ledger = readEvidence(calls, { glossary, label, excerpt: excerpterFor(figures) });
     if (figures.length * ledger.facts.length > MAX_COMPARISONS) {
@@ -114,7 +128,9 @@ export function createFigureChecker({
     const gap = evidence
       ? uncaptured && `The result of ${uncaptured.name} was not captured.`
       : 'The tool calls were not captured.';
-    const result = conclude(figures, reviewAnswer(figures, ledger, { answer, question: asked, context, allows }), gap);
+    const reviews = reviewAnswer(figures, ledger, { answer: passage, prompt, context, allows }, scoring);
+    onReviews?.(reviews);
+    const result = conclude(reviews, gap);
     if (!evidence && result.checked) return unscored(gap ?? '');
     // A wrong figure often explains a strange period, so periods are looked up only where all figures stand.
     if (gap || result.findings.length) return result;

@@ -12,16 +12,16 @@ const support = { cases_opened: 64, cases_closed: 51, backlog: 29 };
 
 describe('a true figure in words that the evidence does not use', () => {
   test.each<[string, unknown, string, string]>([
-    ['another spelling of its owner', regions, 'North America booked $41.1M, and Latin America $4.43M.', '$4.43M'],
-    ['a noun that several fields share', support, 'There are 29 tickets in the queue.', '29'],
     ['an amount that may be kept in cents', { unit_amount: 3200 }, 'A seat is $32.', '$32'],
     ['a term that may be kept in months', { term: 24 }, 'It runs for 2 years.', '2 years'],
-    ['a stock length of time', support, 'Nudge them if nothing happens in 3 days.', '3 days'],
   ])('is unsettled, not wrong: %s', (_, output, answer, text) => {
     expect(check(output, answer)).toMatchObject({ verdict: 'pass', unsettled: [{ text }] });
   });
 
   test.each<[unknown, string]>([
+    [regions, 'North America booked $41.1M, and Latin America $4.43M.'],
+    [support, 'There are 29 tickets in the queue.'],
+    [support, 'Nudge them if nothing happens in 3 days.'],
     [{ health_score: 71 }, 'Health is 71/100.'],
     [{ terms: 'NET45', balance_usd: 7124 }, 'They owe $7,124 on 45-day terms.'],
     [{ bookings_usd: 531_000, quota_usd: 450_000 }, 'Beating quota with $531,000 in sales earns a bonus.'],

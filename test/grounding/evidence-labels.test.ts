@@ -1,9 +1,9 @@
-import { createDirectory } from '../../src/grounding/directory';
-import { readEvidence } from '../../src/grounding/evidence';
-import { metricOf, periodOf, unitOf } from '../../src/grounding/fact';
-import { createGlossary } from '../../src/grounding/glossary';
-import { createLabelReader } from '../../src/grounding/label';
-import { describePeriod } from '../../src/grounding/period';
+import { createDirectory } from '../../src/grounding/evidence/directory';
+import { readEvidence } from '../../src/grounding/evidence/evidence';
+import { metricOf, periodOf, unitOf } from '../../src/grounding/evidence/fact';
+import { createLabelReader } from '../../src/grounding/evidence/label';
+import { createGlossary } from '../../src/grounding/language/glossary';
+import { describePeriod } from '../../src/grounding/language/period';
 
 const glossary = createGlossary();
 

@@ -1,4 +1,4 @@
-import { statedDates, statedNumbers } from '../../src/grounding/stated-values';
+import { statedDates, statedNumbers } from '../../src/grounding/language/stated-values';
 
 test.each([
   ['$410.08 Million', 410_080_000, 5000, 'USD'],

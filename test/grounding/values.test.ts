@@ -1,12 +1,11 @@
-import { readEvidence } from '../../src/grounding/evidence';
-import { readFigures } from '../../src/grounding/figures';
-import { createGlossary } from '../../src/grounding/glossary';
-import { createLabelReader } from '../../src/grounding/label';
-import { reversedArrival, reversedMove, reversedSide } from '../../src/grounding/movements';
-import { readPassage } from '../../src/grounding/passage';
-import { describePeriod } from '../../src/grounding/period';
-import { strayCurrency } from '../../src/grounding/stray-currency';
-import { fitTo } from '../../src/grounding/value-fit';
+import { fitTo } from '../../src/grounding/attribution/value-fit';
+import { readEvidence } from '../../src/grounding/evidence/evidence';
+import { createLabelReader } from '../../src/grounding/evidence/label';
+import { readFigures } from '../../src/grounding/figures/figures';
+import { createGlossary } from '../../src/grounding/language/glossary';
+import { readPassage } from '../../src/grounding/language/passage';
+import { describePeriod } from '../../src/grounding/language/period';
+import { reversedArrival, reversedMove, reversedSide } from '../../src/grounding/verdict/movements';
 
 const glossary = createGlossary();
 const figuresOf = (answer: string, question = '') =>
@@ -85,15 +84,6 @@ describe('values', () => {
     const fact = factsOf(output).at(-1);
     const fits = [right, wrong].map((answer) => figuresOf(answer).map((figure) => fact && fitTo(figure)(fact)));
     expect(fits).toEqual([['same'], [fit]]);
-  });
-
-  test.each([
-    ['$410K, $520K and €630K', [undefined, undefined, '$']],
-    ['$410K, $520K and $630K', [undefined, undefined, undefined]],
-    ['$410K, £520K and €630K', [undefined, undefined, undefined]],
-  ])('finds the currency that stands out in %j', (answer, expected) => {
-    const all = bound({ amounts: [410_000, 520_000, 630_000] }, answer);
-    expect(all.map((_, index) => strayCurrency(all, index)?.name)).toEqual(expected);
   });
 });
 

@@ -1,5 +1,5 @@
-import { type Quantity, readQuantities } from '../../grounding/quantities';
-import { readTimeMentions } from '../../grounding/time-mentions';
+import { type Quantity, readQuantities } from '../../grounding/language/quantities';
+import { readTimeMentions } from '../../grounding/language/time-mentions';
 import { examplesIn, type Stretch } from './few-shot-examples';
 
 /** A figure or a name that a prompt's examples hold, and its instructions do not. */

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { accuracyEvaluator, type FigureReview } from '../../evaluators/accuracy';
 import type { NamedEvaluator } from '../../evaluators/evaluator';
 import type { FigureCheck, FigureClaim } from '../../grounding/check-figures';
-import { statedNumbers } from '../../grounding/stated-values';
+import { statedNumbers } from '../../grounding/language/stated-values';
 import type { Contract } from '../../model/contract';
 import { messageOf } from '../../model/input-error';
 import { unwrapJson } from '../../model/json';

@@ -1,0 +1,166 @@
+import { createDirectory, type Directory, type Owner } from '../evidence/directory';
+import { type Fact, type Ledger, periodOf } from '../evidence/fact';
+import { CHANGE, type Label } from '../evidence/label';
+import { describePeriod, NO_PERIOD, type Period } from '../language/period';
+import { hintOf, isMeasure, spaced, termsIn } from '../language/terms';
+import { gather } from '../lists';
+import { remembered } from '../remembered';
+import { kindOf } from './value-fit';
+
+/** What some facts measure. */
+export interface Metric {
+  /** Whether it is named by a field, by the title of a report's row, or by the words of a sentence. */
+  readonly style: 'field' | 'title' | 'prose';
+  /** The labels that name it, and their terms. */
+  readonly labels: readonly Label[];
+  readonly terms: readonly string[];
+  /** The terms of the keys and sections that lead to it. */
+  readonly sections: readonly string[];
+  /** The terms of captions, tool names and neighbouring sentences. */
+  readonly surroundings: readonly string[];
+  /** Equal for two metrics that measure the same. */
+  readonly identity: number;
+  /** Its terms without those that only make it a change or a share. */
+  readonly subject: readonly string[];
+  readonly change: boolean;
+}
+
+/** Whose some facts are. Facts with the same names share one. */
+export interface Ownership {
+  readonly owners: readonly Owner[];
+  readonly names: readonly string[];
+}
+
+/** A fact with its labels, made ready to be compared. */
+export interface Entry {
+  readonly fact: Fact;
+  readonly metric: Metric;
+  readonly ownership: Ownership;
+  readonly period: Period;
+  /** Equal for two facts of the same period. */
+  readonly time: number;
+  /** Its place among the facts of the evidence, where that is small enough to be told in order. */
+  readonly place: number;
+  /** How it stands to other entries, as far as that has been worked out. */
+  readonly relations: Map<Entry, string>;
+  readonly kind: NonNullable<ReturnType<typeof kindOf>> | 'unknown';
+}
+
+/** The entries of some evidence, each made when it is first needed. */
+export interface Catalog {
+  readonly entryOf: (fact: Fact) => Entry;
+  readonly ownersOf: Directory;
+}
+
+const CURRENT = 'current';
+const NUMBER_IN_A_NAME = /(?<!\d)\d{1,3}(?!\d)/g;
+/** Small words that tell one field from another. */
+const PARTICLE = /\b(?:before|after|through|our|delivered|reported)\b/g;
+const MAX_SURROUNDINGS = 40;
+const MAX_ORDERED = 1000;
+
+/** A function that works out each distinct key once. */
+function cached<Key, Value>(): (key: Key, make: () => Value) => Value {
+  const values = new Map<Key, Value>();
+  return (key, make) => {
+    let value = values.get(key);
+    if (value === undefined) {
+      value = make();
+      values.set(key, value);
+    }
+    return value;
+  };
+}
+
+const particlesOf = remembered((key) => (spaced(key).toLowerCase().match(PARTICLE) ?? []).map(hintOf));
+
+const isWorded = ({ terms, aliases }: Label): boolean => terms.length + aliases.length > 0;
+
+/** The sections that say whose their values are, as `direct` and `partner` do when both hold the same fields. */
+function holdingSections(facts: readonly Fact[]): Set<Label> {
+  const firsts = new Map<Label, Label>();
+  const holders = new Set<Label>();
+  const isName = ({ terms, period }: Label): boolean =>
+    terms.length > 0 && period === NO_PERIOD && !terms.some((term) => isMeasure(term) || term === CURRENT);
+  for (const { key, scope } of facts.length <= MAX_ORDERED ? facts : []) {
+    const section = scope.sections.at(-1);
+    if (!section || scope.names.length || scope.subjects.length || !key.terms.length || !isName(section)) continue;
+    const first = firsts.get(key) ?? section;
+    firsts.set(key, first);
+    if (first !== section) holders.add(first).add(section);
+  }
+  return holders;
+}
+
+/** The catalog of some evidence. */
+export function createCatalog(ledger: Ledger): Catalog {
+  const ownersOf = createDirectory(ledger);
+  const [entries, metrics, ownerships] = [cached<Fact, Entry>(), cached<string, Metric>(), cached<string, Ownership>()];
+  const [ownershipsByList, times] = [cached<readonly Owner[], Ownership>(), cached<Period, number>()];
+  const numbers = cached<string, number>();
+  let count = 0;
+  const numbered = (text: string): number => numbers(text, () => count++);
+  const latest = new Map<Label, Entry>();
+
+  const holders = holdingSections(ledger.facts);
+
+  function metricOf({ key, scope }: Fact): Metric {
+    const outer = holders.size ? scope.sections.filter((label) => !holders.has(label)) : scope.sections;
+    const own = [...scope.subjects, key].filter(isWorded);
+    // A key as bare as `value` leaves the naming to its section.
+    const labels = own.length ? own : outer.filter(isWorded).slice(-1);
+    const numbers =
+      scope.prose || scope.subjects.length || key.period !== NO_PERIOD ? [] : (key.text.match(NUMBER_IN_A_NAME) ?? []);
+    const particles = scope.prose || scope.subjects.length ? [] : particlesOf(key.text);
+    const terms = [...new Set([...termsIn(labels), ...numbers, ...particles])];
+    const sections = [...new Set(termsIn(outer))].filter((term) => !terms.includes(term));
+    const all = [...sections, ...terms];
+    const surroundings = [...new Set(termsIn(scope.surroundings))].filter((term) => !all.includes(term));
+    const style = scope.prose ? 'prose' : scope.subjects.length ? 'title' : 'field';
+    const aliases = gather(labels, (label) => label.aliases);
+    return metrics(`${style}|${terms}|${sections}|${surroundings}|${aliases}`, () => ({
+      style,
+      labels,
+      terms,
+      sections,
+      surroundings: surroundings.slice(0, MAX_SURROUNDINGS),
+      identity: numbered(`${all.filter((term) => term !== CURRENT)}|${aliases}`),
+      subject: terms.filter((term) => term !== CHANGE && term !== 'percent' && term !== CURRENT),
+      change: all.includes(CHANGE),
+    }));
+  }
+
+  function ownershipOf(owners: readonly Owner[]): Ownership {
+    const names = [...new Set(owners.map(({ text }) => text))];
+    return ownerships(names.join('|'), () => ({ owners, names }));
+  }
+
+  function entryOf(fact: Fact): Entry {
+    const { key, scope } = fact;
+    const above = latest.get(key);
+    const sameColumn =
+      above?.fact.scope.subjects === scope.subjects &&
+      above.fact.scope.sections === scope.sections &&
+      above.fact.scope.surroundings === scope.surroundings;
+    const [owners, period] = [ownersOf(scope), periodOf(fact)];
+    const named = holders.size ? scope.sections.filter((label) => holders.has(label)) : [];
+    const entry: Entry = {
+      fact,
+      metric: sameColumn ? above.metric : metricOf(fact),
+      ownership: named.length
+        ? ownershipOf([...named.map(({ text, terms }) => ({ field: 'section', text, terms })), ...owners])
+        : ownershipsByList(owners, () => ownershipOf(owners)),
+      period,
+      time: times(period, () =>
+        numbered(describePeriod({ ...period, window: period.loose ? undefined : period.window })),
+      ),
+      place: ledger.facts.length <= MAX_ORDERED ? ledger.facts.indexOf(fact) : Number.NaN,
+      relations: new Map(),
+      kind: kindOf(fact) ?? 'unknown',
+    };
+    latest.set(key, entry);
+    return entry;
+  }
+
+  return { ownersOf, entryOf: (fact) => entries(fact, () => entryOf(fact)) };
+}

@@ -1,0 +1,100 @@
+import { type Fact, metricOf, unitOf } from '../evidence/fact';
+import { CHANGE } from '../evidence/label';
+import type { Figure } from '../figures/figures';
+import { resultsIn, spansIn } from '../language/cue-words';
+import { spaced } from '../language/terms';
+import { PERCENT, PERCENTAGE_POINTS, sameCurrency } from '../language/units';
+
+/** Costs are written with either sign, and so is whatever offsets them. */
+const COST =
+  /expens|cost|tax(?!\w* (?:income|profit|loss))|charge|interest|paid|payment|allowance|amorti[sz]|depreciat/i;
+/** Results that can fall on either side of zero. */
+const NET = /\bnet$|net.?(?:flow|add|new|change)|ebit|margin|return\b|cash flow/i;
+
+const SPAN = /^(?:year|quarter|month|week|day)$/;
+
+/** Whether a fact is the size of a move rather than a level. */
+export function isChange(fact: Fact): boolean {
+  return metricOf(fact).some(({ terms }) => terms.includes(CHANGE));
+}
+
+/** The words that name a fact, innermost first. */
+function titlesOf(fact: Fact): string[] {
+  return (fact.scope.prose ? [fact.key] : metricOf(fact)).map(({ text }) => spaced(text)).reverse();
+}
+
+/** Whether a fact says that something is over (1) or under (-1) its mark; 0 when its name leaves that open. */
+function sideOf({ key, value, scope }: Fact): number {
+  if (scope.prose) return 0;
+  if (/shortfall|deficit|underspend/i.test(key.text)) return -Math.sign(value);
+  if (/overrun|surplus|overage|overspend|excess/i.test(key.text)) return Math.sign(value);
+  return /gap/i.test(key.text) && value < 0 ? -1 : 0;
+}
+
+/** Whether a fact is a gain (1) or a loss (-1); 0 when its name and sign leave that open. */
+function outcomeOf(fact: Fact): number {
+  const titles = titlesOf(fact);
+  const sign = Math.sign(fact.value);
+  const results = titles.map(resultsIn).find(({ length }) => length) ?? [];
+  const plain = results.find(({ bracketed }) => !bracketed)?.sign;
+  const isTwoWay = results.some((result) => result.sign !== plain);
+  if (fact.scope.prose) return isTwoWay || sign < 0 || /\(\W?\d/.test(fact.key.text) ? 0 : (plain ?? 0);
+  if (plain && isTwoWay) return plain * sign;
+  if (plain === -1) return -1;
+  // A cash flow statement turns the sign of gains.
+  if (titles.some((title) => COST.test(title) || (sign < 0 && /gain/i.test(title)))) return 0;
+  return sign < 0 || plain || titles.some((title) => NET.test(title)) ? sign : 0;
+}
+
+/** Whether a figure's sign or verb tells a fact's move the wrong way round. */
+function contradictsMove({ direction, sign, unit }: Figure, fact: Fact): boolean {
+  if (!direction || Math.sign(fact.value) !== -direction) return false;
+  const isRelative = unit?.dimension === 'percent';
+  if (!fact.signed) return direction === 1 && !fact.scope.prose && (sign === 1 || isRelative);
+  const titles = titlesOf(fact);
+  if (isChange(fact))
+    return (
+      Boolean(fact.scope.prose) ||
+      !titles.some((title) => /^(?!.*increase).*(?:decrease|decline|drop|reduction)/i.test(title))
+    );
+  // Costs and losses are often written as positive amounts, so a minus on one is no contradiction.
+  if (direction === -1)
+    return titles.some((title) =>
+      (sign ? /profit|income|earnings|margin|return|ebit|uplift|added|score/i : /uplift|increase/i).test(title),
+    );
+  return (
+    sign === 1 ||
+    isRelative ||
+    !(fact.scope.prose || (fact.scope.subjects.length && titles.some((it) => COST.test(it))))
+  );
+}
+
+/** Whether a figure is told per one span of time, and its fact per another. */
+function contradictsSpan({ per, unit }: Figure, fact: Fact): boolean {
+  const { key, scope } = fact;
+  if (!per || unit?.dimension === 'time') return false;
+  // A field's name may give its span by a bare word or an abbreviation: `lease_eur_month`, `mrr`.
+  const named = scope.prose || /\d/.test(key.text) ? [] : key.terms.filter((term) => SPAN.test(term));
+  const said = titlesOf(fact)
+    .slice(0, scope.subjects.length + 1)
+    .flatMap(spansIn);
+  const spans = new Set(said.length ? said : named);
+  return spans.size === 1 && !spans.has(per);
+}
+
+/** What a figure says otherwise than a fact that has its value: the currency, the unit, the span or the direction. */
+export function symbolsFit(figure: Figure, fact: Fact): 'same' | 'currency' | 'unit' | 'span' | 'direction' {
+  const own = unitOf(fact);
+  const { unit, side, outcome } = figure;
+  const inCents = figure.scale === 0.01 && unit?.name === '$';
+  if (unit?.dimension === 'money' && own?.dimension === 'money' && !inCents && !sameCurrency(unit, own))
+    return 'currency';
+  if (contradictsSpan(figure, fact)) return 'span';
+  if (unit === PERCENT && own === PERCENTAGE_POINTS) return 'unit';
+  const ofRate = (): boolean =>
+    metricOf(fact).some(({ suggests, terms }) => suggests === 'rate' && terms.some((term) => term !== CHANGE));
+  if (unit === PERCENTAGE_POINTS && own === PERCENT && isChange(fact) && !ofRate()) return 'unit';
+  if (side && sideOf(fact) === -side) return 'direction';
+  if (outcome && figure.digits > 0 && !figure.bracketed && outcomeOf(fact) === -outcome) return 'direction';
+  return contradictsMove(figure, fact) ? 'direction' : 'same';
+}

@@ -1,0 +1,107 @@
+import type { Owner } from '../evidence/directory';
+import type { Grain, Period } from '../language/period';
+import { termsIn } from '../language/terms';
+import { gather } from '../lists';
+import type { Entry, Metric, Ownership } from './catalog';
+import { orderOf } from './relations';
+
+/** Where a fact stands among its like. */
+export interface Standing {
+  /** Among those of the same metric and owner. */
+  readonly recency: 'only' | 'latest' | 'previous' | 'earliest' | 'middle' | 'undated';
+  /** How far it lies before the latest of those, if that is one step of the calendar. */
+  readonly gap?: Grain;
+  /** Whether it is the largest (1) or the smallest (-1) of its metric. */
+  readonly extreme: number;
+  /** It is the first of its kind in its record. */
+  readonly first: boolean;
+}
+
+/** The facts that a figure is held against, with what tells them apart. */
+export interface Lineup {
+  readonly entries: readonly Entry[];
+  readonly metrics: readonly Metric[];
+  readonly ownerships: readonly Ownership[];
+  /** One for each entry. */
+  readonly standings: readonly Standing[];
+  /** The terms that some of the metrics have, and others lack. */
+  readonly tellingTerms: readonly string[];
+  /** The terms of all the metrics, sections and owners. */
+  readonly terms: ReadonlySet<string>;
+  /** The names of several words. */
+  readonly longNames: readonly string[];
+  /** The owners that some of the entries have, and others lack. */
+  readonly tellingOwners: readonly Owner[];
+}
+
+function countsOf(items: readonly string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
+  return counts;
+}
+
+function gapBetween({ year, quarter, month }: Period, latest: Period): Grain | undefined {
+  const years = year && latest.year ? latest.year - year : 0;
+  if (years === 1 && quarter === latest.quarter && month === latest.month) return 'year';
+  if (quarter && latest.quarter && years * 4 + latest.quarter - quarter === 1) return 'quarter';
+  const months = month && latest.month ? years * 12 + latest.month - month : 0;
+  return months === 1 ? 'month' : months === 3 ? 'quarter' : undefined;
+}
+
+function standingOf(entry: Entry, alike: readonly Entry[], record: readonly Entry[]): Standing {
+  const { fact, kind, place } = entry;
+  let [earlier, later, others, larger, smaller] = [0, 0, 0, 0, 0];
+  let latest = entry;
+  for (const other of alike) {
+    if (other.fact.value > fact.value) larger++;
+    if (other.fact.value < fact.value) smaller++;
+    if (other.ownership !== entry.ownership || other.time === entry.time) continue;
+    const order = orderOf(other, entry);
+    if (order === 'earlier') earlier++;
+    else if (order === 'later') later++;
+    else others++;
+    if (order === 'later' && orderOf(other, latest) === 'later') latest = other;
+  }
+  const older = later === 1 ? 'previous' : earlier ? 'middle' : 'earliest';
+  return {
+    recency: later ? older : earlier ? 'latest' : others ? 'undated' : 'only',
+    gap: later ? gapBetween(entry.period, latest.period) : undefined,
+    extreme: Number(!larger) - Number(!smaller),
+    first: !record.some((it) => it.kind === kind && it.place < place),
+  };
+}
+
+function groupedBy<Key>(entries: readonly Entry[], keyOf: (entry: Entry) => Key): (entry: Entry) => Entry[] {
+  const groups = new Map<Key, Entry[]>();
+  for (const entry of entries) groups.get(keyOf(entry))?.push(entry) ?? groups.set(keyOf(entry), [entry]);
+  return (entry) => groups.get(keyOf(entry)) ?? [];
+}
+
+/** The lineup of some entries. */
+export function lineupOf(entries: readonly Entry[]): Lineup {
+  const metrics = [...new Set(entries.map(({ metric }) => metric))];
+  const ownerships = [...new Set(entries.map(({ ownership }) => ownership))];
+  const [alike, record] = [
+    groupedBy(entries, ({ metric }) => metric.identity),
+    groupedBy(entries, ({ fact }) => fact.scope),
+  ];
+  const termCounts = countsOf(
+    gather(metrics, ({ terms, labels }) => [...terms, ...gather(labels, (it) => it.aliases)]),
+  );
+  const nameCounts = countsOf(gather(ownerships, ({ names }) => names));
+  const owners = new Map(gather(ownerships, (it) => it.owners).map((owner) => [owner.text, owner]));
+  return {
+    entries,
+    metrics,
+    ownerships,
+    standings: entries.map((entry) => standingOf(entry, alike(entry), record(entry))),
+    tellingTerms: [...termCounts.keys()].filter((term) => (termCounts.get(term) ?? 0) < metrics.length),
+    terms: new Set([
+      ...termCounts.keys(),
+      ...gather(metrics, ({ sections }) => sections),
+      ...termsIn([...owners.values()]),
+    ]),
+    longNames: [...owners.keys()].filter((text) => text.includes(' ')),
+    tellingOwners: [...owners.values()].filter(({ text }) => (nameCounts.get(text) ?? 0) < ownerships.length),
+  };
+}

@@ -1,0 +1,115 @@
+import type { Owner } from '../evidence/directory';
+import { roleOf } from '../evidence/record-scope';
+import { hasCapital, isMeasure } from '../language/terms';
+import type { Points } from '../points';
+import type { Ownership } from './catalog';
+import { type Hearing, type Mention, reachOfRank } from './hearing';
+import type { Lineup } from './lineup';
+
+/** Where an owner is named, and whether that is beyond doubt: in full, or by a capitalised word that is its alone. */
+interface Naming {
+  readonly owner: Owner;
+  readonly mention: Mention;
+  readonly sure: boolean;
+  readonly share: number;
+}
+
+/** The owners that the words around a figure name, nearest first. */
+export type Namings = readonly Naming[];
+
+/** The words of one name stand within so many characters. */
+const MAX_NAME_SPAN = 28;
+const WHOLE =
+  /^(?:total|overall|all|whole|entire|team|company|group|worldwide|global|consolidat|portfolio|book|across)/i;
+
+function namingOf(owner: Owner, { said, mentionOf }: Hearing, { tellingOwners }: Lineup): Naming | undefined {
+  const mentions = owner.terms.map((term) => (owner.terms.length === 1 ? mentionOf(term) : said.get(term)));
+  let best: Naming | undefined;
+  for (const mention of mentions) {
+    if (!mention || (best?.sure && best.mention.rank > mention.rank)) continue;
+    const run = owner.terms.filter(
+      (_, at) =>
+        mentions[at]?.zone === mention.zone && Math.abs(mentions[at].word.start - mention.word.start) < MAX_NAME_SPAN,
+    );
+    const isWhole = run.length === owner.terms.length;
+    const isShared = (other: Owner): boolean =>
+      other.text !== owner.text && other.field === owner.field && run.every((term) => other.terms.includes(term));
+    // A measure inside a longer name ("Globex Net") does not name its owner.
+    if (!isWhole && (run.every(isMeasure) || tellingOwners.some(isShared))) continue;
+    const sure = isWhole || run.length > 1 || hasCapital(mention.word.text);
+    if (!best || mention.rank > best.mention.rank)
+      best = { owner, mention, sure, share: run.length / owner.terms.length };
+  }
+  return best;
+}
+
+/** The namings around a figure. "Acme Marine" names the subsidiary, and not its parent Acme. */
+export function namingsOf(hearing: Hearing, lineup: Lineup): Namings {
+  const found = lineup.tellingOwners.map((owner) => namingOf(owner, hearing, lineup)).filter((it) => it !== undefined);
+  const isPartOf = (short: Naming, long: Naming): boolean =>
+    long.owner.terms.length > short.owner.terms.length &&
+    Math.abs(long.mention.word.start - short.mention.word.start) < MAX_NAME_SPAN &&
+    long.mention.zone === short.mention.zone &&
+    short.owner.terms.every((term) => long.owner.terms.includes(term));
+  const namings = found
+    .filter((it) => !found.some((other) => isPartOf(it, other)))
+    .sort((a, b) => b.mention.rank - a.mention.rank);
+  const [former, latter] = [hearing.said.get('former'), hearing.said.get('latter')];
+  const pointer = former && former.rank > (latter?.rank ?? 0) ? former : latter;
+  const [second, first] = namings.filter(
+    ({ sure, mention }) => sure && pointer && mention.word.start < pointer.word.start,
+  );
+  const meant = pointer === former ? first : second;
+  if (!pointer || !first || !meant || pointer.rank < (namings[0]?.mention.rank ?? 0)) return namings;
+  return [{ ...meant, mention: pointer }, ...namings.filter((it) => it !== meant)];
+}
+
+/** Whether an owner is what its record is about, rather than something said of it, such as its status. */
+function isPrincipal(owner: Owner, { owners }: Ownership): boolean {
+  return owner === owners.find(({ field }) => roleOf(field) !== 'id') || roleOf(owner.field) === 'name';
+}
+
+/** Adds what the names around a figure say for and against an owner. */
+export function addOwnerClues(
+  points: Points,
+  ownership: Ownership,
+  hearing: Hearing,
+  namings: Namings,
+  lineup: Lineup,
+): void {
+  const own = ownership.owners.filter(({ text }) => lineup.tellingOwners.some((it) => it.text === text));
+  const mine = namings.filter(({ owner }) => ownership.names.includes(owner.text));
+  const foreign = namings.find((naming) => naming.sure && !mine.includes(naming));
+  for (const owner of own) {
+    const principal = isPrincipal(owner, ownership);
+    const naming = mine.find((it) => it.owner.text === owner.text);
+    const rival = namings.find((it) => it.sure && it.owner.field === owner.field && !mine.includes(it));
+    if (naming) {
+      const { zone, rank } = naming.mention;
+      points.add(!naming.sure ? 'owner hinted' : principal ? 'owner named' : 'attribute named', zone);
+      points.add('any owner said', zone);
+      points.add('owner', 'share of name', naming.share);
+      if (rival && rival.mention.rank > rank)
+        points.add(
+          principal ? 'rival owner nearer' : 'rival attribute nearer',
+          rival.mention.zone === zone ? 'same zone' : reachOfRank(rival.mention.rank),
+        );
+    } else {
+      points.add(principal ? 'owner unnamed' : 'attribute unnamed', rival ? rival.mention.zone : 'no rival');
+      const relative = owner.terms.length < 3 ? owner.terms.map(hearing.relativeOf).find(Boolean) : undefined;
+      if (relative) points.add('owner paraphrased', reachOfRank(relative.rank));
+    }
+  }
+  const [nearest] = mine;
+  if (nearest && nearest === namings[0]) points.add('nearest owner', reachOfRank(nearest.mention.rank));
+  if (nearest && !foreign) points.add('only owner named', reachOfRank(nearest.mention.rank));
+  const isWhole = own.every(({ text }) => WHOLE.test(text));
+  if (foreign && foreign.mention.rank > (nearest?.mention.rank ?? 0))
+    points.add(isWhole ? 'whole, with a part named' : 'other owner nearest', foreign.mention.zone);
+  points.add('owner', isWhole ? 'whole' : nearest ? 'named' : 'unnamed');
+  if (!isWhole) return;
+  let rank = 0;
+  for (const mention of hearing.said.values())
+    if (mention.rank > rank && WHOLE.test(mention.word.term)) rank = mention.rank;
+  if (rank) points.add('whole said', rank > (foreign?.mention.rank ?? 0) ? reachOfRank(rank) : 'before a part');
+}

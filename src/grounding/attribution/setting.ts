@@ -1,0 +1,179 @@
+import type { Figure } from '../figures/figures';
+import { valueOfWords } from '../language/number-words';
+import { inside } from '../language/outline';
+import type { Passage } from '../language/passage';
+import { hasCapital, hintOf, isMeasure, relativesOf, type Word } from '../language/terms';
+import { matchesOf } from '../lists';
+import { datingOf, type NearbyTime, timesAround } from './nearby-times';
+
+/** How a figure sits among the answer's other figures. */
+export interface Setting {
+  readonly figure: Figure;
+  /** What it is in a statement of change. */
+  readonly role:
+    | 'origin'
+    | 'comparison'
+    | 'arrival'
+    | 'change'
+    | 'extreme'
+    | 'present'
+    | 'past'
+    | 'future'
+    | 'level'
+    | 'date';
+  /** The role that it would have as an amount. */
+  readonly tense: string;
+  /** What joins it to the figure before it. */
+  readonly link: string;
+  /** What its own words bring in that those of the figure before do not have. */
+  readonly news: string;
+  /** Where the first figure of its sentence starts. */
+  readonly opening: number;
+  /** Where the words of the figure before it, or an earlier clause, end. */
+  readonly clearFrom: number;
+  /** The words of the answer that go with one figure only: by following it, or as part of a comparison. */
+  readonly claims: ReadonlyMap<number, 'claimed' | 'compared'>;
+  /** Equal for figures that stand alike in parallel sentences, bullets or rows. */
+  readonly pattern: string;
+  /** Equal for figures that have the same words of their own; empty when it has none. */
+  readonly wording: string;
+  readonly times: readonly NearbyTime[];
+  /** Whether the question has a term, or one like it. */
+  readonly isAsked: (term: string) => boolean;
+  /** Where its period comes from. */
+  readonly dating: string;
+  /** The small numbers beside it that may be part of a label, as in "6-month retention" and "tier 2". */
+  readonly numerals: readonly Word[];
+  /** Its sentence singles out the largest (1) or the smallest (-1). */
+  readonly superlative: number;
+}
+
+const LINKS: readonly (readonly [string, RegExp])[] = [
+  ['arrow', /(?:→|->|➜)\W*$/],
+  ['from', /(?:\bfrom|previously|\(was|having been|\bafter)(?: [a-z]+){0,2}\W*$/],
+  ['versus', /\b(?:vs|versus|compared|against|than|ahead of|behind|above|below|short of)\b[^,;]{0,40}$/],
+  ['of', /^(?: [a-z]+){0,2} (?:out )?of(?: [a-z]+){0,2} $|^ ?\/ ?$/],
+  ['bracket', /^[^(]{0,30}\([^()]{0,20}$/],
+  ['list', /^(?:,|,? and| &|[–-]) ?$/],
+  ['or', /^,? or $/],
+  ['to', /^[^,;]{0,30}\bto (?:[a-z]+ )?$/],
+  ['contrast', /[;:]|\b(?:while|whereas|but|though|although|followed by)\b/],
+  ['and', /\band\b/],
+  ['comma', /[,—]/],
+];
+const ORIGIN = /\bfrom (?:\S+ )?\W*$/;
+const ARROW_AFTER = /^[^\n|]{0,15}(?:→|->|➜)/;
+const PAST = /\b(?:was|were|had|used to|earlier|originally|initially|started|began|opened|then)\b[^,;]*$/;
+const FUTURE = /\b(?:will|would|should|expect\w*|project\w*|on track|due)\b[^,;]*$/;
+const SUPERLATIVE =
+  /\b(?:(larg|bigg|high|strong|fast|long|old|b)est|(leads?|led|top|most|peak\w*)|(?:small|low|weak|slow|short)est|worst|least|trails?)\b/i;
+const SMALL = '(\\d{1,3}|one|two|three|four|five|six|nine|twelve)';
+const LABELLING_NUMBER = new RegExp(
+  `\\b(?:${SMALL}\\+?[ -](?:day|week|month|year)s?|(?:day|week|month|year|tier|phase|stage|level) ${SMALL})\\b`,
+  'gi',
+);
+const CONJUNCTION = /\b(?:and|but|while|whereas)\b|;/g;
+const MAX_LINK = 120;
+
+function linkOf(text: string, figure: Figure, before?: Figure): string {
+  if (!before) return 'start';
+  const sameSentence = before.sentence === figure.sentence;
+  if (figure.column !== undefined && (!sameSentence || figure.column !== before.column))
+    return sameSentence ? 'cell' : 'row';
+  if (!sameSentence) {
+    const gap = text.slice(Math.max(before.end, figure.start - 1000), figure.start);
+    return gap.includes('\n\n') ? 'paragraph' : gap.includes('\n') ? 'line' : 'sentence';
+  }
+  const between = text.slice(Math.max(before.end, figure.start - MAX_LINK), figure.start).replaceAll('*', '');
+  return LINKS.find(([, pattern]) => pattern.test(between))?.[0] ?? 'words';
+}
+
+function roleOf(text: string, figure: Figure, link: string): Setting['role'] {
+  if (figure.change) return 'change';
+  if (figure.extreme) return 'extreme';
+  const lead = text.slice(Math.max(figure.sentence.start, figure.start - 60), figure.start);
+  if (ARROW_AFTER.test(text.slice(figure.end, figure.end + 20)) || ORIGIN.test(lead)) return 'origin';
+  if (figure.baseline) return 'comparison';
+  if (figure.arrival || link === 'arrow') return 'arrival';
+  return figure.present ? 'present' : FUTURE.test(lead) ? 'future' : PAST.test(lead) ? 'past' : 'level';
+}
+
+function newsOf({ layers, timing }: Figure, before?: Figure): string {
+  const known = before?.layers[1]?.words ?? [];
+  const fresh = (layers[1]?.words ?? []).filter(
+    ({ term, oblique }) => term && !oblique && !known.some((word) => word.term === term),
+  );
+  const names = fresh.filter(({ term, text }) => hasCapital(text) && !isMeasure(term));
+  const words = fresh.length - names.length;
+  return `${names.length ? 'a name' : 'no name'}, ${words ? 'new words' : 'no words'}${timing.explicit ? ', a period' : ''}`;
+}
+
+/** The setting of each figure of an answer. */
+export function settingsOf(figures: readonly Figure[], passage: Passage, question: Passage): Setting[] {
+  const { text } = passage;
+  const amounts = figures.filter(({ date }) => !date);
+  const numerals = matchesOf(LABELLING_NUMBER, text).map(
+    ({ 0: found, 1: before, 2: after, index }): Word => ({
+      term: String(valueOfWords(before ?? after ?? '')),
+      text: found,
+      start: index,
+      end: index + found.length,
+    }),
+  );
+  const asked = new Set(question.words.map(({ term, text }) => term || hintOf(text)));
+  const isAsked = (term: string): boolean => asked.has(term) || relativesOf(term).some((it) => asked.has(it));
+  const claims = new Map<number, 'claimed' | 'compared'>();
+  let [seen, opening] = [0, 0];
+  return figures.map((figure) => {
+    const previous = amounts[seen - 1];
+    if (!figure.date) seen++;
+    if (previous?.sentence !== figure.sentence) opening = figure.start;
+    const times = figure.date ? [] : timesAround(passage, figure, question, opening, previous, amounts[seen]);
+    const link = linkOf(text, figure, previous);
+    const tense = roleOf(text, figure, link);
+    const role = figure.date ? 'date' : tense;
+    const from = Math.max(
+      figure.start - MAX_LINK,
+      previous?.sentence === figure.sentence ? Math.max(previous.end, previous.reach.end) : figure.sentence.start,
+    );
+    const isAside =
+      previous?.sentence === figure.sentence && (role === 'origin' || role === 'comparison' || link === 'bracket');
+    const opensAt =
+      isAside && link === 'bracket'
+        ? text.lastIndexOf('(', figure.start)
+        : figure.baseline && isAside
+          ? previous.end
+          : figure.start;
+    for (const { start } of figure.date || figure.column !== undefined
+      ? []
+      : inside(passage.words, { start: Math.max(opensAt, figure.reach.start), end: figure.reach.end }))
+      claims.set(start, isAside ? 'compared' : 'claimed');
+    const starts = previous?.sentence !== figure.sentence || link === 'contrast' || link === 'and' || link === 'comma';
+    const superlative = SUPERLATIVE.exec(
+      text.slice(Math.max(figure.sentence.start, figure.start - 100), figure.reach.end),
+    );
+    return {
+      figure,
+      role,
+      tense,
+      link,
+      news: newsOf(figure, previous),
+      opening,
+      clearFrom: from + (matchesOf(CONJUNCTION, text.slice(from, Math.max(from, figure.start))).at(-1)?.index ?? 0),
+      claims,
+      pattern: `${figure.unit?.dimension} ${figure.column ?? ''} ${role === 'past' ? 'level' : role} ${starts || link === 'cell' ? '' : link}`,
+      wording: (figure.layers[1]?.words ?? [])
+        .filter(({ term, text, start }) => term && (!hasCapital(text) || start < figure.sentence.start + 6))
+        .map(({ term }) => term)
+        .join(),
+      numerals: inside(numerals, {
+        start: Math.max(figure.sentence.start, figure.start - 100),
+        end: figure.reach.end,
+      }).filter(({ start }) => start < figure.start || start >= figure.end),
+      times,
+      isAsked,
+      dating: datingOf(figure, times, passage),
+      superlative: superlative ? (superlative[1] || superlative[2] ? 1 : -1) : 0,
+    };
+  });
+}

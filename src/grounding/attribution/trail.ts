@@ -1,0 +1,109 @@
+import type { Owner } from '../evidence/directory';
+import { inside } from '../language/outline';
+import type { Passage } from '../language/passage';
+import { hasCapital, isMeasure, type Word } from '../language/terms';
+import { gather } from '../lists';
+import type { Points } from '../points';
+import type { Ownership } from './catalog';
+import type { Lineup } from './lineup';
+import type { Setting } from './setting';
+
+/** A word of the answer that names one owner and none of its peers. */
+export interface Sighting extends Pick<Word, 'start' | 'end' | 'oblique'> {
+  readonly owner: Owner;
+}
+
+/** The owners that the answer has been talking about when it comes to a figure, each with the clue that it gives. */
+export type Trail = readonly { readonly name: string; readonly topic: string; readonly clue: string }[];
+
+const MAX_LOOK_BACK = 1200;
+const PRONOUN = /\b(?:it|its|they|their|them|he|his|she|her|those|that)\b/i;
+const INTRODUCES = /^[\s*]*(?:[a-z]+ ){0,3}(?:for|at|in|from|by|of|to|with|against|on) (?:the )?\**$|^[\s*]*\($/;
+
+/** Where an answer names the owners of a lineup, in order. */
+export function sightingsIn({ words }: Passage, { tellingOwners }: Lineup): Sighting[] {
+  const byTerm = new Map<string, Owner[]>();
+  for (const owner of tellingOwners)
+    for (const term of new Set(owner.terms)) byTerm.set(term, [...(byTerm.get(term) ?? []), owner]);
+  return gather(words, ({ term, text, start, end, oblique }): Sighting[] => {
+    const owners = byTerm.get(term) ?? [];
+    const isAlone = (owner: Owner): boolean => !owners.some((other) => other !== owner && other.field === owner.field);
+    const isName = ({ terms }: Owner): boolean => terms.length === 1 || (hasCapital(text) && !isMeasure(term));
+    return owners.filter((owner) => isAlone(owner) && isName(owner)).map((owner) => ({ owner, start, end, oblique }));
+  });
+}
+
+/** The trail that leads to a figure. */
+export function trailTo(
+  { figure, opening, claims }: Setting,
+  { text, quantities }: Passage,
+  sightings: readonly Sighting[],
+): Trail {
+  const { sentence, start, end } = figure;
+  const trail: Trail[number][] = [];
+  const note = (sighting: Sighting | undefined, topic: string, clue: string): void => {
+    if (sighting) trail.push({ name: sighting.owner.text, topic, clue });
+  };
+  const isFigureBetween = (from: number, to: number): boolean =>
+    inside(quantities, { start: from, end: to }).some(({ date }) => !date);
+  const before = inside(sightings, { start: start - MAX_LOOK_BACK, end: start });
+  const hasPronoun = PRONOUN.test(text.slice(Math.max(sentence.start, start - 200), start));
+  const line = text.lastIndexOf('\n', start);
+  const fields = new Set<string>();
+  for (const sighting of before.toReversed()) {
+    if (
+      fields.has(sighting.owner.field) ||
+      sighting.oblique ||
+      (sighting.start < figure.reach.start && claims.get(sighting.start) === 'compared')
+    )
+      continue;
+    const topic = fields.size ? 'last of its sort named' : hasPronoun ? 'last named, before a pronoun' : 'last named';
+    const place =
+      sighting.start >= sentence.start
+        ? 'in the sentence'
+        : sighting.start > line
+          ? 'in the line'
+          : text.slice(sighting.start, start).includes('\n\n')
+            ? 'a paragraph back'
+            : 'a line back';
+    note(sighting, topic, isFigureBetween(sighting.end, start) ? `${place}, past a figure` : place);
+    fields.add(sighting.owner.field);
+  }
+  const subject = before.find((it) => it.start >= sentence.start);
+  note(
+    subject,
+    'first named',
+    subject && subject.start > opening
+      ? 'after a figure'
+      : subject?.start === before.at(-1)?.start
+        ? 'alone in the sentence'
+        : 'in the sentence',
+  );
+  if (!subject)
+    note(
+      before.find((it) => it.start > line),
+      'first named',
+      hasPronoun ? 'in the line, before a pronoun' : 'in the line',
+    );
+  const [next] = inside(sightings, { start: end, end: Math.min(sentence.end, end + 100) });
+  if (next && !isFigureBetween(end, next.start)) {
+    const gap = text.slice(end, next.start);
+    note(
+      next,
+      subject ? 'next named' : 'next named, none before',
+      gap.length < 3 && !gap.includes(',')
+        ? 'right after'
+        : INTRODUCES.test(gap)
+          ? 'introduced'
+          : /[,;]|\b(?:and|while|but)\b/.test(gap)
+            ? 'in another clause'
+            : 'later',
+    );
+  }
+  return trail;
+}
+
+/** Adds what the trail says for an owner. */
+export function addTrailClues(points: Points, { names }: Ownership, trail: Trail): void {
+  for (const { name, topic, clue } of trail) if (names.includes(name)) points.add(topic, clue);
+}

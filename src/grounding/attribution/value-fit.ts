@@ -1,0 +1,202 @@
+import { type Fact, metricOf, unitOf } from '../evidence/fact';
+import { CHANGE, type Label } from '../evidence/label';
+import { hintedScale } from '../evidence/scale-hints';
+import type { Figure } from '../figures/figures';
+import { spaced } from '../language/terms';
+import { BASIS_POINTS, PERCENT, type Unit, unitAmong } from '../language/units';
+import { remembered } from '../remembered';
+import { symbolsFit } from './fact-symbols';
+
+export { isChange } from './fact-symbols';
+
+/** How a fact's value relates to a figure: the same, or the same digits under the wrong symbol. */
+export type Fit = 'same' | 'scale' | 'currency' | 'unit' | 'direction' | 'year' | 'span';
+
+/** The magnitudes that a figure can stand for, with its scale applied. */
+export interface Range {
+  readonly low: number;
+  readonly high: number;
+}
+
+const MAX_PERCENT = 300;
+/** Up to this, a bare number is a small count. */
+export const MAX_SMALL_COUNT = 12;
+const SLACK = 1 + 1e-9;
+const THOUSANDS = [1e-9, 1e-6, 1e-3, 1, 1e3, 1e6, 1e9];
+
+/** How many digits of a figure carry information. */
+export function significantDigits({ digits, precision, date }: Figure): number {
+  if (date) return 3;
+  const written = String(Math.round(Math.abs(digits) / (precision * 2)));
+  return (precision < 0.5 ? written : written.replace(/0+$/, '')).length;
+}
+
+/** Whether a figure is a bare small number, which more often counts things in view than reports a value. */
+export function isSmallCount({ unit, scale, digits, precision, spelled, sign }: Figure): boolean {
+  return (
+    !scale &&
+    !sign &&
+    precision === 0.5 &&
+    (unit ? spelled === true && unit.dimension === 'time' : spelled === true || Math.abs(digits) <= MAX_SMALL_COUNT)
+  );
+}
+
+/** What a figure can be a rounding of. Trailing zeros and hedges such as "about" or "over" widen it. */
+export function rangeOf(figure: Figure): Range {
+  const { digits, precision, hedge, scale = 1 } = figure;
+  const size = Math.abs(digits);
+  const zeros = precision < 0.5 || !size ? precision : 10 ** (String(size).length - significantDigits(figure)) / 2;
+  const rounded = size * scale >= 1000 ? Math.min(zeros, size * 0.02) : 0;
+  const slack = Math.max(precision, hedge ? Math.max(Math.min(zeros, size * 0.1), size * 0.01) : rounded);
+  const bound = Math.max(slack, Math.min(zeros * 2, size * 0.5), size * 0.03);
+  const [below, above] =
+    hedge === 'over' ? [precision, bound] : hedge === 'under' ? [bound, precision] : [slack, slack];
+  return { low: ((size - below) * scale) / SLACK, high: (size + above) * scale * SLACK };
+}
+
+/** `prices: { basic }` and `seats: { basic }` differ in kind; a list called `orders` says nothing of its fields. */
+function sectionSuggests({ scope }: Fact): Label['suggests'] {
+  return scope.path.endsWith(']') || scope.names.length ? undefined : scope.sections.at(-1)?.suggests;
+}
+
+/** A cheap test of whether a number has a figure's leading digits under some power of ten. Most have not. */
+export function leadingDigitsTest(figure: Figure): (size: number) => boolean {
+  const { low, high } = rangeOf(figure);
+  const lowest = Math.log10(low);
+  const spread = Math.log10(high / low);
+  return (size) => {
+    const offset = Math.log10(size) - lowest;
+    return !(low > 0) || offset - Math.floor(offset) <= spread;
+  };
+}
+
+/** What kind of number a fact is, by its unit or else by its words. */
+export function kindOf(fact: Fact): Unit['dimension'] | 'count' | undefined {
+  const { key, scope, value } = fact;
+  const suggests =
+    key.suggests ??
+    scope.subjects[0]?.suggests ??
+    (scope.sections.length && !scope.prose ? sectionSuggests(fact) : undefined);
+  const unit = fact.unit ?? ((suggests && suggests !== 'plural') || scope.unit === PERCENT ? unitOf(fact) : undefined);
+  if (unit) return unit.dimension;
+  // A plural may be a count ("clicks") or a kind of spending ("groceries").
+  if (suggests === 'plural') return scope.unit || scope.scale || !Number.isInteger(value) ? undefined : 'count';
+  // A rate in the hundreds is a price.
+  return suggests === 'rate'
+    ? Math.abs(value) > MAX_PERCENT || key.terms.includes(CHANGE)
+      ? undefined
+      : 'percent'
+    : suggests;
+}
+
+/** The factor that a fact's own scale, or else its table's, puts on its value. */
+export function scaleOf(fact: Fact): number {
+  const applies = !fact.scope.prose && (fact.unit?.dimension ?? 'money') === 'money';
+  return fact.scale ?? (applies ? fact.scope.scale : undefined) ?? 1;
+}
+
+/** The factors that turn a fact's value into a faithful percentage. */
+function percentFactors(fact: Fact, unit: Unit): number[] {
+  const size = Math.abs(fact.value);
+  const own = unitOf(fact);
+  if (own?.dimension === 'percent') {
+    // A key that ends in "pct" holds a fraction often enough.
+    return own === PERCENT && size <= 1 && fact.key.unit === own
+      ? [1 / unit.size, 100 / unit.size]
+      : [own.size / unit.size];
+  }
+  const fraction = size < 1 && (/ratio|fraction/i.test(fact.key.text) || size !== Number(size.toFixed(2)));
+  return (fraction ? [100] : size <= 10 ? [1, 100] : [1]).map((factor) => factor / unit.size);
+}
+
+/** The factors that turn a fact's value into the figure's unit without changing what it says. */
+function faithfulFactors(figure: Figure, fact: Fact): number[] {
+  const { unit, scale = 1, impliedScale } = figure;
+  const own = fact.unit ?? (fact.scope.unit?.dimension === 'money' ? undefined : unitOf(fact));
+  if (unit?.dimension === 'percent') return own && own.dimension !== 'percent' ? [] : percentFactors(fact, unit);
+  if (unit && own && unit.dimension !== own.dimension) return [];
+  if (unit && own && unit.dimension !== 'money') {
+    const factor = (own.size / unit.size) * (fact.scale ?? 1);
+    return unit.dimension === 'data' ? [factor, 1024 ** (Math.log10(factor) / 3)] : [factor];
+  }
+  const { scaleUnknown, prose } = fact.scope;
+  const factors = scaleUnknown && !fact.scale && (prose || !fact.scope.scale) ? [1, 1e3, 1e6] : [scaleOf(fact)];
+  const perUnit = (): boolean =>
+    (!Number.isInteger(fact.value * 10) &&
+      (scaleOf(fact) === 1e3 || (fact.scope.subjects.length > 0 && Math.abs(fact.value) < 100))) ||
+    metricOf(fact).some(({ text }) =>
+      /per[ _A-Z]|price|\beps\b|average/.test(text.replace(/Per|Price|EPS/, (it) => it.toLowerCase())),
+    );
+  if (!figure.scale && (!unit || (perUnit() && !fact.scale) || unit.dimension !== 'money')) factors.push(1);
+  // The `m` of `commit_m` may be metres or months, so the value passes with and without that scale.
+  const hinted = scaleOf(fact) === 1 && !prose && (unit || !own) ? hintedScale(fact.key.text) : undefined;
+  if (hinted) factors.push(hinted);
+  // Reports give amounts per share in cents or pence, whatever the scale of the table.
+  if (scale === 0.01 && (fact.scope.prose || fact.scope.subjects.length)) factors.push(0.01);
+  if (impliedScale && scale !== 1 && (!unit || perUnit()) && (perUnit() || kindOf(fact) !== 'money'))
+    factors.push(scale);
+  return factors;
+}
+
+const wordsOf = remembered(
+  (text) =>
+    spaced(text.slice(0, 80))
+      .toLowerCase()
+      .match(/[a-z\d]+/g) ?? [],
+);
+
+/** A fact without a unit, with the one that its name hints at for a figure in such units. */
+function withHintedUnit(fact: Fact, { dimension }: Unit): Fact {
+  const unit = fact.unit || fact.scope.prose ? undefined : unitAmong(wordsOf(fact.key.text), dimension);
+  return unit ? { ...fact, unit } : fact;
+}
+
+/** A test of how each fact's value relates to a figure; `undefined` for a value that has nothing to do with it. */
+export function fitTo(figure: Figure): (fact: Fact) => Fit | undefined {
+  const { date, unit, scale = 1, alternative, precision } = figure;
+  if (date) {
+    return (fact) => {
+      if (!fact.date || fact.value !== figure.digits) return undefined;
+      return date.year && fact.date.year && date.year !== fact.date.year ? 'year' : 'same';
+    };
+  }
+  const { low, high } = rangeOf(figure);
+  const written = Math.abs(figure.digits);
+  const holds = (size: number): boolean =>
+    (size >= low && size <= high) || size === (alternative ?? Number.NaN) * scale;
+  const converts = unit && unit.dimension !== 'money' && unit.dimension !== 'percent';
+  const near = leadingDigitsTest(figure);
+  return (given) => {
+    const fact = converts ? withHintedUnit(given, unit) : given;
+    const size = Math.abs(fact.value);
+    if (fact.date || !(near(size) || (converts && fact.unit))) return undefined;
+    const degrees =
+      unit?.dimension === 'temperature' && fact.unit?.dimension === unit.dimension && fact.unit !== unit && fact.unit;
+    if (degrees)
+      return holds(Math.abs(((fact.value - (degrees.zero ?? 0)) * degrees.size) / unit.size + (unit.zero ?? 0)))
+        ? 'same'
+        : holds(size)
+          ? 'unit'
+          : undefined;
+    // A whole count is not a rounding of a fraction.
+    const exact = !unit && !figure.scale && !figure.hedge && precision === 0.5 && written < 10;
+    if (faithfulFactors(figure, fact).some((factor) => (exact ? size * factor === written : holds(size * factor)))) {
+      return symbolsFit(figure, fact);
+    }
+    const sameDigits = size > 0 && Math.abs(size - written) <= precision * SLACK;
+    const own = unitOf(fact);
+    const otherUnit = unit && own && (unit.dimension !== own.dimension || unit.size !== own.size);
+    if (otherUnit) return sameDigits || (own === BASIS_POINTS && size === written * 10) ? 'unit' : undefined;
+    if (unit?.dimension === 'percent')
+      return sameDigits || [1000, 100, 10, 0.01].some((by) => Math.abs(size * by - written) < 1e-9)
+        ? 'scale'
+        : undefined;
+    const shifted =
+      size > 0 &&
+      ((unit && unit.dimension !== 'time' && (own || unit.dimension === 'money')) || scale > 1 || written >= 1000) &&
+      THOUSANDS.some((by) => holds(size * by) || holds(size * by * scaleOf(fact)));
+    const otherScale = sameDigits && ((scale > 1 && scaleOf(fact) > 1) || (scale < 1 && precision < 0.5));
+    const centsAsWhole = unit?.dimension === 'money' && written >= 10 && Math.abs(size * 100 - written) < 1e-6;
+    return shifted || otherScale || centsAsWhole ? 'scale' : undefined;
+  };
+}

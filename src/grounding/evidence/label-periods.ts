@@ -1,0 +1,48 @@
+import { NO_PERIOD, type Period } from '../language/period';
+import { spaced } from '../language/terms';
+
+const GRAINS: Readonly<Record<string, string>> = { y: 'year', q: 'quarter', m: 'month', w: 'week', d: 'day' };
+const grainOf = (letter: string): string => GRAINS[letter.toLowerCase()] ?? '';
+
+/** Shorthand that means a period in a header or a field's name, though it may not in a sentence. */
+const SHORTHAND: readonly (readonly [RegExp, (found: string, first: string, second: string) => string])[] = [
+  [/\b(\d\d?),(\d{4})\b/g, (_, day, year) => `${day}, ${year}`],
+  [/\bF(\d\d)\b/g, (_, year) => `FY${year}`],
+  [/\b([HQ][1-4])[- ]([23]\d)\b/g, (_, part, year) => `${part} FY${year}`],
+  [/(?<![\d./-])(0?[1-9]|1[0-2])[./](20\d\d)\b/g, (_, month, year) => `${year}-${month.padStart(2, '0')}`],
+  [/\b(?:stly|sply|lytd|pytd)\b/gi, (found) => (/td$/i.test(found) ? 'prior year ytd' : 'prior year')],
+  [
+    /\b(last|past|trailing|rolling) (\d+) ?([dwm])\b/gi,
+    (found, word, count) => `${word} ${count} ${grainOf(found.slice(-1))}s`,
+  ],
+  [/\b(?:previous|prior) (\d+ (?:days|weeks|months))\b/gi, (_, span) => `prior, last ${span}`],
+  [/\bquarters? end(ed|ing)\b/gi, () => 'three months ended'],
+  [/\b5[23] weeks\b(?: (?:to|ended|ending)\b)?/gi, () => ''],
+  [
+    /\b(?:\d+|thirty|sixty|ninety) (?:days|weeks|months) ago\b/gi,
+    (found) => `${found.replace(/ \w+ ago$/i, '')} prior`,
+  ],
+  [/\bMay(?= (?:yet|be|not)\b)/gi, () => 'can'],
+];
+const MAY_HOLD_SHORTHAND = /\d|ly\b|ytd|quarter|ago|may/i;
+
+/** The words of a header, cell or field name, with its shorthand for periods written out. */
+export function spelledOut(text: string): string {
+  let words = spaced(text.replace(/(?<=[a-z]\d{1,3})(?=[A-Z][a-z])/g, ' '));
+  if (text.includes('_')) words = words.replace(/\bmay\b/, 'May');
+  // After a price, `pm` is "per month".
+  if (text.includes('_') && !/price|rent|fee/i.test(text))
+    words = words.replace(/\b[pl]([qmw])\b/i, (_, grain) => `prior ${grainOf(grain)}`);
+  if (!MAY_HOLD_SHORTHAND.test(words)) return words;
+  for (const [pattern, write] of SHORTHAND) words = words.replace(pattern, write);
+  return words;
+}
+
+/** What the two ends of a range share. One that stops on the first of the next month stays in its own. */
+export function spanning(first: Period, last: Period): Period {
+  const year = first.year ?? last.year;
+  const monthsApart = ((last.year ?? year ?? 0) - (year ?? 0)) * 12 + (last.month ?? Number.NaN) - (first.month ?? 0);
+  if (monthsApart === 0) return first.day && first.day === last.day ? last : { year, month: first.month };
+  if (monthsApart === 1 && first.day === 1 && last.day === 1) return { year, month: first.month };
+  return year && year === (last.year ?? year) ? { year } : NO_PERIOD;
+}

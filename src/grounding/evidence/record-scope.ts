@@ -1,0 +1,175 @@
+import { NO_PERIOD, type Period, within } from '../language/period';
+import { isTitleCase, spaced } from '../language/terms';
+import { jointPeriod, readTimeMentions } from '../language/time-mentions';
+import { captionNote, type UnitNote, unitNote } from '../language/unit-notes';
+import { scaleNamed } from '../language/units';
+import { remembered } from '../remembered';
+import { cellPeriod, cellValue, isPlainNumber } from './cells';
+import { innerScope, type Ledger, type Name, type Scope } from './fact';
+import { type Label, namesMetric } from './label';
+import { spanning } from './label-periods';
+
+/** A field of a record, or a cell of a row under its column's name. */
+export type Field = readonly [key: string, value: unknown];
+
+const ROLES = [
+  [
+    'unit',
+    /(?:^|(?<!business|org|organi[sz]ational) )(?:currency|ccy|units?|scale|uom|denomination|(?:amounts|values) in)(?: (?:iso )?code)?$/,
+  ],
+  ['metric', /^(?:metric|measure|kpi|indicator|line item|field|stat|statistic|series)(?: name| key| id)?$/],
+  ['caption', /^(?:caption|title|heading|note|notes|description|footnote|sql|soql|query|task|statement)$/],
+  [
+    'period',
+    /^(?:(?:fiscal|reporting|calendar|report|snapshot|time|date) )?(?:periode?|per|year|yr|season|half|quarter|qtr|month|mth|week|wk|window|range|fy|date|dt|day|timeframe|frame|snap|snapshot)(?: (?:end|ending|ended|start|starting|commencing|label|name))?$|^as ?of/,
+  ],
+  ['noise', /^(?:url|uri|href|logo|icon|object|mime type|email|timestamp|cursor|status code)$|token$/],
+  ['id', /(?:^| )(?:id|ids|uuid|code|number|no|zip|phone)$/],
+  ['name', /(?:^| )name$|^(?:customer|account|company|client|entity|org|organi[sz]ation)$/],
+] as const;
+type Role = (typeof ROLES)[number][0];
+
+/** A field that names some other time than that of its record's values. */
+const isOtherTime = remembered((key) =>
+  /last|prior|prev|next|since|start|compar|base|expir|renew|founded|launch|matur|peak/i.test(key),
+);
+/** A field whose text may be a metric as well as a name. */
+const isOpenKey = remembered((key) => /^(?:|name|label|key|item|category)$/i.test(key));
+/** A field that says whether its record's values are real or expected, as `type: "forecast"` does. */
+const isScenarioKey = remembered((key) => /type|kind|scenario|version|status|basis/i.test(key));
+const SCENARIO = /^(?:actuals?|forecast|projected|estimated?|budget|target|plan(?:ned)?)$/i;
+/** Words of a protocol or of the user that name nobody. */
+const NO_NAME = /^(?:text|json|csv|list|object|ok|success|true|false|me|mine)$|^\d+(?:\.\d+)?%? |(?:\S+ ){8}|^$/i;
+const BOUND = /^(?:(from|start|since|begin)|to|end|until|through)(?:_?date)?$/i;
+const MAX_NAMES = 20;
+const MAX_NAME_LENGTH = 80;
+const MAX_CAPTION = 400;
+/** A number whose key leaves it to another field to say what it measures. */
+const isBare = ([key, value]: Field): boolean => typeof value === 'number' && /^(?:value|amount)$/i.test(key);
+
+/** What a field is for, by its name. */
+export const roleOf = remembered((key): Role | undefined => {
+  const words = spaced(key.slice(0, MAX_NAME_LENGTH)).toLowerCase().replaceAll('-', ' ');
+  return ROLES.find(([, pattern]) => pattern.test(words))?.[0];
+});
+
+/** The period of `fiscal_year: 2025` or `quarter: 3`. */
+export function numberedPeriod(key: string, value: number): Period | undefined {
+  if (!Number.isInteger(value) || roleOf(key) !== 'period') return undefined;
+  if (value >= 1900 && value <= 2100) return { year: value };
+  if (/quarter|qtr/i.test(key) && value <= 4) return { quarter: value };
+  return /month/i.test(key) && value <= 12 ? { month: value } : undefined;
+}
+
+/** The period that the bounds of a range lie in, such as `from` and `to`. */
+export function boundedPeriod(fields: readonly Field[]): Period | undefined {
+  const [first, last] = [true, false].map((opens) => {
+    const value = fields.find(([key]) => BOUND.test(key) && Boolean(BOUND.exec(key)?.[1]) === opens)?.[1];
+    return typeof value === 'string' ? (cellValue(value)?.date ?? cellPeriod(value)) : undefined;
+  });
+  return first && last && spanning(first, last);
+}
+
+/** The one period that a caption or query names, unless it is a base of comparison. */
+export function soleMention(text: string): Period {
+  const mentions = readTimeMentions(text).filter(({ period }) => !period.loose && !period.back && !period.basis);
+  const grains = mentions.flatMap(({ period }) => Object.keys(period));
+  const isBase = mentions.some(({ start }) =>
+    /(?:\b(?:vs\.?|versus|compared \w+|since|from|before|after|between|of|on)|[<>]=?) ?'?$/i.test(
+      text.slice(Math.max(0, start - 16), start).replace(/\bas of /i, ''),
+    ),
+  );
+  return isBase || new Set(grains).size < grains.length ? NO_PERIOD : jointPeriod(mentions);
+}
+
+/** The scope of a record: the names, period, metric and units that its text fields give to its numbers. */
+export function recordScope(ledger: Ledger, fields: readonly Field[], parent: Scope, path: string): Scope {
+  const names: Name[] = [];
+  const subjects: Label[] = [];
+  const days: Period[] = [];
+  let { surroundings, sections } = parent;
+  let period = NO_PERIOD;
+  let note: UnitNote = {};
+  for (const { 0: key, 1: value } of fields) {
+    if (typeof value !== 'string' && typeof value !== 'number') continue;
+    const role = roleOf(key);
+    if (role === 'id' && !/^\d+[.,]\d+$/.test(String(value)))
+      names.push({ field: key, text: String(value).slice(0, MAX_NAME_LENGTH) });
+    if (role === 'id' || role === 'noise' || (typeof value === 'number' && role !== 'period')) continue;
+    if (role !== 'period' && isPlainNumber(value)) continue;
+    const cell = cellValue(value);
+    if (cell?.date && role !== 'period') days.push(cell.date);
+    else if (cell) period = within(period, cell.date ?? numberedPeriod(key, cell.digits) ?? NO_PERIOD);
+    // The fourth week of something is no place in the calendar, but tells its record from the others.
+    if (role === 'period' && cell && !cell.date && !numberedPeriod(key, cell.digits) && cell.digits < 100)
+      names.push({ field: key, text: `${key} ${value}` });
+    if (cell || typeof value === 'number') continue;
+    if (role === 'caption') {
+      surroundings = [...surroundings, ledger.label(value)];
+      note = merged(note, captionNote(value));
+      const mentioned = /title|caption|heading/i.test(key) ? soleMention(value.slice(0, MAX_CAPTION)) : NO_PERIOD;
+      if (/title/i.test(key)) period = within(period, mentioned);
+      else if (mentioned !== NO_PERIOD) days.unshift(mentioned);
+      // The description of a line with one amount is all the name that it has.
+      if (!/title/i.test(key) && !(/description/i.test(key) && fields.some(isBare))) continue;
+    }
+    if (value.length > MAX_NAME_LENGTH || value.includes('\n')) continue;
+    const named = role === 'period' || /\d|^[A-Za-z]{3,9}$|_/.test(value) ? cellPeriod(value) : undefined;
+    // Of "Fall 2026" the year is a period, and the whole still a name.
+    if (role === 'period' && !named) period = within(period, ledger.label(value).period);
+    const units = role === 'unit' ? fieldNote(value) : undefined;
+    if (named) period = isOtherTime(key) ? period : within(period, named);
+    else if (units) note = merged(note, units);
+    else if (isScenarioKey(key) && SCENARIO.test(value)) sections = [...sections, ledger.label(value)];
+    else if (
+      role === 'metric' ||
+      (isOpenKey(key) && namesMetric(ledger.label(value))) ||
+      (value.endsWith(')') && ledger.label(value).unit && fields.some(isBare))
+    ) {
+      subjects.push(ledger.label(value));
+    } else if (!NO_NAME.test(value)) names.push({ field: key, text: value });
+  }
+  if (names.length > 1) linkIds(ledger, names);
+  ledger.names.push(...(names.length > MAX_NAMES ? names.slice(0, MAX_NAMES) : names));
+  // "Last month" in a key does not count from a deadline beside it.
+  const guessed = parent.incidental === true && parent.period.day !== undefined;
+  const keyed =
+    (days.length > 0 || guessed) &&
+    fields.some(([key, value]) => typeof value === 'number' && ledger.label(key).period !== NO_PERIOD);
+  const outer = guessed && (keyed || period !== NO_PERIOD) ? NO_PERIOD : parent.period;
+  const incidental = period === NO_PERIOD && days.length > 0 && !keyed && (outer === NO_PERIOD || parent.incidental);
+  for (const subject of subjects) {
+    note = merged(subject, note);
+    period = within(period, subject.period);
+  }
+  return innerScope(parent, {
+    path,
+    // A copy is only as long as its content, which counts over many rows.
+    names: names.slice(),
+    subjects: subjects.length ? subjects : undefined,
+    sections,
+    surroundings,
+    period: within(outer, incidental ? (days[0] ?? period) : period),
+    incidental: incidental || (period === NO_PERIOD && outer !== NO_PERIOD && parent.incidental === true),
+    unit: note.unit,
+    scale: note.scale,
+  });
+}
+
+/** What a field of units says. `undefined` where it holds a name instead, as a column of business units does. */
+function fieldNote(value: string): UnitNote | undefined {
+  const { unit, scale = /^(?:k|mm|mn|bn)$/i.test(value) ? scaleNamed(value) : undefined } = unitNote(
+    `(${spaced(value)})`,
+  );
+  return unit || scale || !isTitleCase(value) ? { unit, scale } : undefined;
+}
+
+function merged(first: UnitNote, second: UnitNote): UnitNote {
+  return { unit: first.unit ?? second.unit, scale: first.scale ?? second.scale };
+}
+
+function linkIds({ namesById }: Ledger, names: readonly Name[]): void {
+  const id = names.find(({ field }) => roleOf(field) === 'id');
+  const name = id && names.find(({ field }) => roleOf(field) === 'name');
+  if (id && name && !namesById.has(id.text)) namesById.set(id.text, name.text);
+}

@@ -1,0 +1,47 @@
+import { CURRENCY_CODES, scaleNamed } from '../language/units';
+import { remembered } from '../remembered';
+
+const SHORT_SCALES = new Map([
+  ...['m', 'mm', 'mil', 'mln', 'millions'].map((word) => [word, 1e6] as const),
+  ...['b', 'bil', 'bln', 'busd', 'billions'].map((word) => [word, 1e9] as const),
+  ['thou', 1e3],
+  ['ths', 1e3],
+  ['cr', 1e7],
+  ['micros', 1e-6],
+]);
+
+/** The scale that a later word of a field's name may stand for, as in `commit_m` and `tamB`. */
+export const hintedScale = remembered((key): number | undefined => {
+  const words = key
+    .slice(0, 80)
+    .replace(/(?<=[a-z]{2})(?=[A-Z])/g, ' ')
+    .toLowerCase()
+    .split(/[ _]/);
+  return SHORT_SCALES.get(words.find((word, at) => at > 0 && words[at - 1] !== 'per' && SHORT_SCALES.has(word)) ?? '');
+});
+
+/** Notes stand at the head or the foot of a result. */
+const MAX_EDGE = 2000;
+const DECLARED = new RegExp(
+  [
+    '(?<![\\d.] ?|not |not in )(?:\\b|in_)(thousands|millions|billions)\\b(?! of (?!dollars|euros|pounds)[a-z]{4}|"?: ?false)',
+    `(?:[$€£]|\\b(?:${CURRENCY_CODES})) ?(k|mm?|mn|bn)\\b`,
+    '\\b(?:scale|multiplier|units?)\\W{1,6}(k|mm?|bn|1(?:000){1,3}|1e[369])\\b',
+  ].join('|'),
+  'gi',
+);
+
+/** The scales that some results declare anywhere, such as in a footnote, whichever values they mean. */
+export function declaredScales(outputs: readonly unknown[]): number[] {
+  return outputs.flatMap((output) => {
+    const text =
+      typeof output === 'string'
+        ? output
+        : (JSON.stringify(output, (_, it) => (typeof it === 'bigint' ? Number(it) : it)) ?? '');
+    const edges = text.length > 2 * MAX_EDGE ? `${text.slice(0, MAX_EDGE)} ${text.slice(-MAX_EDGE)}` : text;
+    return [...edges.matchAll(DECLARED)].map(([, ...found]) => {
+      const word = found.find(Boolean) ?? '';
+      return scaleNamed(word) ?? Number(word);
+    });
+  });
+}

@@ -1,0 +1,61 @@
+import { gather, matchesOf } from '../lists';
+import { type Glossary, isAlias } from './glossary';
+import { inside } from './outline';
+import { type Quantity, readQuantities } from './quantities';
+import type { Word } from './terms';
+import { readTimeMentions, type TimeMention, withoutMentions } from './time-mentions';
+
+/** A text with its words, periods and quantities, each sorted by position. */
+export interface Passage {
+  readonly text: string;
+  readonly words: readonly Word[];
+  /** The words that stand for a metric of the contract; each may span several. */
+  readonly aliases: readonly Word[];
+  readonly mentions: readonly TimeMention[];
+  readonly quantities: readonly Quantity[];
+}
+
+const IN_PASSING =
+  /\b(?:than|ahead of|behind|unlike|(?:part|subsidiary|unit|division|parent) of|owned by|belongs to|alongside|beat(?:s|ing)?|trail(?:s|ing))(?: (?:the|its|their))?(?: [\p{Lu}][\p{L}&-]*){1,4}|\bthan(?: [\p{L}-]+){1,4}(?= ?[(,.;])|\bthan (?:the|its|their) \w+|(?:(?<=%|percent) |\bpercentage )of(?: (?!(?:in|for|and|was|were|is|are|to|from|on|at)\b)[\p{L}’'-]+){1,3}|(?<=\d[KMB]? |illion )of (?:the|its|their)(?: (?!(?:in|for|and|was|were|is|are|to|from|on|at)\b)[\p{L}’'-]+){1,3}|\bto \p{Lu}[\p{L} ]{1,30}['’]s(?= [$€£]?\d)|\bacross(?: \p{L}+){1,3}|\b(?:[Aa]bove|[Bb]elow|[Bb]ehind|[Uu]nder|(?:[Aa]head|[Ss]hort) of|(?:[Bb]eat|[Mm]iss|[Ee]xceed)(?:e?s|ed|ing)?)(?: (?:the|its|their|his|her|our|your))? (?!on\b)[a-z]+\b(?! of|[ :(*]*[$€£\d])/gu;
+
+/** "Four calls and a visit" says that there was one visit, when the contract knows visits as a metric. */
+function articlesAsOne(text: string, aliases: readonly Word[], quantities: readonly Quantity[]): Quantity[] {
+  return gather(aliases, ({ start: noun }) => {
+    const article = /(?:,|\b(?:and|plus|includ\w+)) (an?) $/.exec(text.slice(Math.max(0, noun - 16), noun))?.[1];
+    const listed = inside(quantities, { start: noun - 80, end: noun }).length > 0;
+    if (!article || !listed) return [];
+    return [{ start: noun - article.length - 1, end: noun - 1, digits: 1, precision: 0.5, spelled: true }];
+  });
+}
+
+/** Whether a word only leads up to a date, as in "the year ended" and "the end of 2023". */
+function leadsToDate(text: string, { term, end }: Word): boolean {
+  if (term === 'end') return /^ of (?:20|[A-Z])/.test(text.slice(end, end + 6));
+  return (term === 'year' || term === 'quarter') && text.startsWith(' ended', end);
+}
+
+/** Reads a text once, for everything that later steps look up in it. */
+export function readPassage(text: string, glossary: Glossary): Passage {
+  const mentions = readTimeMentions(text);
+  const all = glossary.read(withoutMentions(text, mentions));
+  const aliases = all.filter(({ term }) => isAlias(term));
+  const read = readQuantities(text, mentions);
+  // A number inside a metric's own name, as in "30-day retention", is no figure.
+  const named = new Set(gather(aliases, (alias) => inside(read, alias)));
+  const stated = read.filter((quantity) => !named.has(quantity));
+  const quantities = [...stated, ...articlesAsOne(text, aliases, stated)].sort((a, b) => a.start - b.start);
+  const numerals = new Set(gather(quantities, (quantity) => inside(all, quantity)));
+  const passing = new Set(
+    gather(matchesOf(IN_PASSING, text), ({ index, 0: found }) =>
+      // "Behind Acme, which bid $5M" goes on about Acme.
+      text.startsWith(', wh', index + found.length) ? [] : inside(all, { start: index, end: index + found.length }),
+    ),
+  );
+  const words = all
+    .filter((word) => !numerals.has(word) || isAlias(word.term))
+    .map((word) =>
+      passing.has(word) ? { term: word.term, text: word.text, start: word.start, end: word.end, oblique: true } : word,
+    )
+    .map((word) => (leadsToDate(text, word) ? { ...word, term: '' } : word));
+  return { text, words, aliases, mentions, quantities };
+}

@@ -1,0 +1,125 @@
+/** A step of the calendar. */
+export type Grain = 'year' | 'quarter' | 'month' | 'week' | 'day';
+
+/** The time that a value belongs to, as far as it is known. */
+export interface Period {
+  readonly year?: number;
+  readonly half?: number;
+  readonly quarter?: number;
+  readonly month?: number;
+  readonly day?: number;
+  /** The span covered: `year`, `quarter` or `month` to date, or a trailing one such as `3 months`. */
+  readonly window?: string;
+  /** The window comes from loose words such as "this year". */
+  readonly loose?: boolean;
+  /** What a change is measured against: `year` for year over year. */
+  readonly basis?: Grain;
+  /** One step before the period under discussion. */
+  readonly back?: Grain | 'period';
+}
+
+/** The period of a value that has none. */
+export const NO_PERIOD: Period = {};
+
+/** Whether a period names a place in the calendar. */
+export function isDated({ year, half, quarter, month }: Period): boolean {
+  return (year ?? half ?? quarter ?? month) !== undefined;
+}
+
+/** An inner period with what it leaves open taken from the outer one: "Q3" under "2026". */
+export function within(outer: Period, inner: Period): Period {
+  if (inner === NO_PERIOD) return outer;
+  if (outer === NO_PERIOD) return inner;
+  const last = nestings.get(inner);
+  if (last?.outer === outer) return last.period;
+  const period = nested(outer, inner);
+  nestings.set(inner, { outer, period });
+  return period;
+}
+
+/** Row after row nests the same two periods; giving them one object lets later steps compare by identity. */
+const nestings = new WeakMap<Period, { outer: Period; period: Period }>();
+
+function nested(outer: Period, inner: Period): Period {
+  if (!isDated(inner)) return { ...outer, loose: inner.window ? undefined : outer.loose, ...inner };
+  const partOfYear = (inner.half ?? inner.quarter ?? inner.month) !== undefined;
+  const kept = partOfYear ? { year: outer.year } : { half: outer.half, quarter: outer.quarter, month: outer.month };
+  return { ...kept, window: outer.window, loose: outer.loose, basis: outer.basis, ...inner };
+}
+
+/** The calendar place of a period that is told as one step back from its own date. */
+export function resolved(period: Period): Period {
+  if (!period.back) return period;
+  const { back, year, half, quarter, month, day, window, loose, basis } = period;
+  const at = (place: Period): Period => Object.assign(place, { window, loose, basis, back });
+  const grain = back !== 'period' ? back : quarter ? 'quarter' : month && !day ? 'month' : month ? undefined : 'year';
+  const yearBefore = year && year - 1;
+  if (grain === 'year') return at({ year: yearBefore, half, quarter, month, day });
+  if (grain === 'quarter' && quarter) {
+    return at({ quarter: ((quarter + 2) % 4) + 1, year: quarter === 1 ? yearBefore : year });
+  }
+  if (grain === 'month' && month) {
+    return at({ month: ((month + 10) % 12) + 1, year: month === 1 ? yearBefore : year });
+  }
+  if ((grain === 'week' || grain === 'day') && month && day) {
+    const date = new Date(Date.UTC(year ?? 2001, month - 1, day - (grain === 'week' ? 7 : 1)));
+    return at({ year: year && date.getUTCFullYear(), month: date.getUTCMonth() + 1, day: date.getUTCDate() });
+  }
+  return at({});
+}
+
+/** How many calendar fields two periods share, or -1 when one of them differs. */
+export function calendarAgreement(said: Period, actual: Period): number {
+  // A fiscal year that ends in January or February usually bears the name of the year before.
+  const spillsOver = !said.month && actual.day && (actual.month ?? 12) <= 2 && said.year === (actual.year ?? 0) - 1;
+  // A year of 52 weeks ends a few days off the date of the one before.
+  const drifts = said.back === 'year' && Math.abs((said.day ?? 0) - (actual.day ?? 0)) < 7;
+  let shared = 0;
+  const agree = (a: number | undefined, b: number | undefined): boolean => {
+    if (a === undefined || b === undefined) return true;
+    shared++;
+    return a === b;
+  };
+  const agrees =
+    (agree(said.year, actual.year) || spillsOver) &&
+    agree(said.half, actual.half) &&
+    agree(said.quarter, actual.quarter) &&
+    agree(said.month, actual.month) &&
+    (agree(said.day, actual.day) || drifts);
+  return agrees ? shared : -1;
+}
+
+/** The months, in order. */
+export const MONTH_NAMES =
+  'January February March April May June July August September October November December'.split(' ');
+
+/** A period in words, such as `Q2 2026` or `year to date`; empty when nothing is known. */
+export function describePeriod(period: Period): string {
+  const { year, half, quarter, month, day, window, basis, back } = period;
+  return [
+    back && !isDated(period) && `the prior ${back}`,
+    window && (/\d/.test(window) ? window : `${window} to date`),
+    half && `H${half}`,
+    quarter && `Q${quarter}`,
+    day,
+    month && MONTH_NAMES[month - 1],
+    year,
+    basis && `${basis} over ${basis}`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+const CALENDAR = ['year', 'half', 'quarter', 'month', 'day'] as const;
+
+/** Whether one period comes after another of the same grain. */
+export function isLater(a: Period, b: Period): boolean {
+  let order = 0;
+  for (const field of CALENDAR) {
+    const mine = a[field];
+    const theirs = b[field];
+    if (!mine !== !theirs) return false;
+    order ||= (mine ?? 0) - (theirs ?? 0);
+  }
+  return order > 0;
+}

@@ -1,0 +1,166 @@
+import { bestDescribed } from '../attribution/description';
+import { relationOf } from '../attribution/relations';
+import { isSmallCount, significantDigits } from '../attribution/value-fit';
+import { DATE, PERCENT } from '../language/units';
+import type { Case } from './case';
+import { cuedOperations, type Reckoning, reckon } from './derivation-search';
+import type { Operand } from './derivations';
+import type { Explanation, Inquiry } from './explanation';
+import { addFigureClues, strayWords } from './figure-clues';
+import { calculated, miscalculated } from './reasons';
+
+const ANNOUNCES_ARITHMETIC =
+  /\b(?:percent(?:age)? (?:increase|decrease|change|growth)|difference between|combined|altogether|together|sum of|ratio of|works? out (?:to|at)|adds? up to|annuali[sz]ed|blended|midpoint|weighted average|times (?:as|more|higher|larger))\b|\d\s?[+×*−-] \D?[\d,.]+.{0,20}= ?\D?\d/i;
+const DRAWS_A_CONCLUSION =
+  /(?:\b(?:or|so|that(?:'s| is| makes| leaves)|which is|i\.e\.|about|roughly|around|some)|[(—~≈]|\b[a-z]+ing)(?: \S+){0,2} ?\**$/i;
+const MAX_RELEVANT = 16;
+
+/** The figure is the agent's own arithmetic, done right or wrong. */
+export function calculations(inquiry: Inquiry, about: Case): Explanation[] {
+  const { description, referents, holders, company } = inquiry;
+  const { figure } = description;
+  const { answer, ledger, allows, scoring } = about;
+  if (figure.date) return [];
+  const textOf = ({ start, end }: typeof figure.reach): string =>
+    answer.slice(Math.max(start, figure.start - 250), Math.min(end, figure.end + 200));
+  const [sentence, own] = [textOf(figure.sentence), textOf(figure.reach)];
+  const [cues, ownCues] = [cuedOperations(figure, sentence), cuedOperations(figure, own)];
+  if (
+    (isSmallCount(figure) || significantDigits(figure) < 2) &&
+    figure.unit?.dimension !== 'percent' &&
+    !figure.change &&
+    !cues.size
+  )
+    return [];
+  const dates =
+    figure.unit?.dimension === 'time'
+      ? bestDescribed({ ...description, figure: { ...figure, unit: DATE } }, ledger.facts, 4)
+      : [];
+  const described = bestDescribed(
+    { ...description, figure: { ...figure, unit: undefined } },
+    ledger.facts,
+    MAX_RELEVANT,
+  );
+  const stated = about.operandsNear(figure);
+  const { exact, nearest } = reckon(description, cues, {
+    stated,
+    listed: about.listedWith(figure),
+    relevant: [...dates, ...described],
+    facts: ledger.facts,
+    allows,
+  });
+
+  const shared = scoring();
+  addFigureClues(shared, 'calculation', description, about);
+  const isAnnounced = ANNOUNCES_ARITHMETIC.test(sentence) && ledger.facts.length > 1;
+  shared.add('calculation', 'announced', isAnnounced);
+  shared.add(
+    'calculation',
+    'told as a conclusion',
+    DRAWS_A_CONCLUSION.test(answer.slice(Math.max(figure.sentence.start, figure.start - 30), figure.start)),
+  );
+  shared.add('calculation', 'has a holder', holders.length > 0);
+  shared.add('calculation', 'alone in its sentence', !company.mates.length);
+  for (const operation of ownCues) shared.add('calculation', `word for ${operation}`);
+  shared.add('calculation', 'chance of the likeliest fact', referents[0]?.chance ?? 0);
+
+  const isMate = ({ fact }: Operand): boolean => company.mates.some((mate) => mate.fact === fact);
+  const isStated = (operand: Operand): boolean => !operand.fact || stated.some(({ fact }) => fact === operand.fact);
+  function explain({ derivation, cued, round, coincidences }: Reckoning): Explanation {
+    const { operation, operands, value, kind } = derivation;
+    const points = scoring();
+    points.include(shared);
+    points.add(
+      ownCues.has(operation)
+        ? 'derivation with its own word'
+        : cued
+          ? 'derivation with a word'
+          : 'derivation without a word',
+      operation,
+    );
+    points.add('derivation', round);
+    points.add('derivation', 'surprise', Math.min(-Math.log(coincidences + 1e-4), 7) / 3);
+    points.add('derivation', 'operands in the sentence', operands.filter(isMate).length / operands.length);
+    points.add('derivation', 'operands stated', operands.filter(isStated).length / operands.length);
+    points.add(
+      'derivation',
+      'operands described',
+      operands.filter(({ fact }) => fact && described.slice(0, 4).includes(fact)).length / operands.length,
+    );
+    points.add(
+      'derivation',
+      'of percentages',
+      operands.every((operand) => operand.kind === 'percent'),
+    );
+    points.add(
+      'derivation',
+      'of one metric',
+      operands.every(({ fact }) => fact?.key === operands[0]?.fact?.key),
+    );
+    points.add(
+      'derivation',
+      'of one record',
+      operands.every(({ fact }) => fact?.scope === operands[0]?.fact?.scope),
+    );
+    const used = referents.filter(({ entry }) => operands.some(({ fact }) => fact === entry.fact));
+    for (const source of ['metric', 'owner', 'period'] as const) {
+      const lags = used.map((it) => Math.tanh((inquiry.bests[source] - it[source].total) / 5));
+      points.add('derivation', `least lag on ${source}`, Math.min(1, ...lags));
+      points.add('derivation', `most lag on ${source}`, Math.max(0, ...lags));
+    }
+    const strays = strayWords(
+      description,
+      used.map(({ entry }) => entry),
+    );
+    points.add('derivation', 'no stray word', !strays);
+    points.add('derivation', 'stray words', Math.min(strays, 4) / 2);
+    points.add(
+      'derivation',
+      'counts something else',
+      figure.layers[0]?.words.some(({ term }) => !used.some(({ entry }) => entry.metric.terms.includes(term))) ===
+        true && !figure.unit,
+    );
+    points.add(
+      'derivation',
+      'rounded loosely',
+      Math.abs(Math.abs(value) / (Math.abs(figure.digits) * (figure.scale ?? 1)) - 1) * Math.abs(figure.digits) >
+        figure.precision &&
+        !figure.hedge &&
+        kind !== 'time',
+    );
+    points.add(
+      'derivation',
+      'percentages told as percent',
+      operation === 'difference' && kind === 'percent' && figure.unit === PERCENT,
+    );
+    const [first, second] = used;
+    if (first && second && operands.length === 2)
+      points.add(
+        operation === 'sum' || operation === 'difference' ? 'added or subtracted' : 'multiplied or divided',
+        relationOf(first.entry, second.entry).replace(/, (?:earlier|later|part|whole)$/, ''),
+      );
+    const operand = { value, kind };
+    if (allows?.(derivation)) return { outcome: 'grounded', points, operand };
+    return {
+      outcome: 'wrong',
+      type: 'unauthorized_calculation',
+      points,
+      operand,
+      unfound: true,
+      finding: () => calculated(figure, derivation),
+    };
+  }
+  const isTold =
+    isAnnounced || (nearest && (allows?.(nearest) || ownCues.has(nearest.operation))) || figure.change || figure.side;
+  if (exact.length || holders.length || !isTold) return exact.map(explain);
+  shared.add('derivation', nearest ? (allows?.(nearest) ? 'allowed, and missed' : 'missed') : 'none');
+  return [
+    {
+      outcome: 'wrong',
+      type: 'unauthorized_calculation',
+      points: shared,
+      unfound: true,
+      finding: () => miscalculated(figure, nearest),
+    },
+  ];
+}

@@ -1,0 +1,104 @@
+import type { ErrorType } from '../../model/score';
+import type { Entry } from '../attribution/catalog';
+import type { Description } from '../attribution/description';
+import { kinshipOf, orderOf, relationOf } from '../attribution/relations';
+import { type Fact, ROW_TITLE } from '../evidence/fact';
+import { CHANGE } from '../evidence/label';
+import { classOf, isMeasure, isTitleCase } from '../language/terms';
+import type { Points } from '../points';
+import type { Case } from './case';
+
+const TYPES: readonly ErrorType[] = ['metric_swap', 'wrong_entity', 'wrong_period'];
+const GROUPING = /^(?:segment|region|geograph|product|customer|country|channel|brand|division|by$)/;
+const STAGE_OF_TIME =
+  /^(?:(?:year|quarter|month|week|day|sprint|w) ?\d+|\d{4}-W\d+|\w+ (?:year|quarter|month|week|day)s ago|(?:mon|tues|wednes|thurs|fri|satur|sun)day)$/i;
+const HOLDS_A_PERIOD = /\b(?:(?:19|20)\d\d|Q[1-4]|spring|summer|autumn|fall|winter|(?:this|last|next) [a-z]+)\b/i;
+const NAME_LIKE = /^\p{Lu}\p{L}*(?: \p{Lu}\p{L}*)*$/u;
+const PART_OF_BUSINESS = /^ (?:segment|division|region|business)\b/i;
+const OWNER_FIELD =
+  /name|account|customer|client|company|rep|owner|region|country|team|product|segment|partner|vendor/i;
+const SPANS =
+  /^(?:year|quarter|month|week|day|next|last|new|old|current|original|start|end|open|clos|spring|summer|autumn|winter)$/;
+
+const isNameKey = ({ key, date }: Fact): boolean =>
+  !date && NAME_LIKE.test(key.text) && !/[a-z][A-Z]/.test(key.text) && !key.terms.some(isMeasure);
+
+function ownerClues(held: Entry, meant: Entry): string[] {
+  const apart = (one: Entry, other: Entry): Entry['ownership']['owners'] =>
+    one.ownership.owners.filter(({ text }) => !other.ownership.names.includes(text));
+  const owners = [...apart(held, meant), ...apart(meant, held)];
+  const [first] = owners;
+  if (!first) return ['same owner'];
+  return [
+    kinshipOf(held.ownership, meant.ownership) === 'other' ? 'other owner' : 'part and whole',
+    ...(owners.some(({ text }) => STAGE_OF_TIME.test(text)) ? ['owners are stages of time'] : []),
+    ...(owners.every(({ text }) => HOLDS_A_PERIOD.test(text)) ? ['owners hold a period'] : []),
+    first.field === ROW_TITLE
+      ? 'owners are row titles'
+      : OWNER_FIELD.test(first.field)
+        ? 'owners are parties'
+        : 'owners are categories',
+    ...(owners.some(({ terms }) => terms.some(isMeasure)) ? ['owners sound like metrics'] : []),
+  ];
+}
+
+function metricClues({ hearing }: Description, held: Entry, meant: Entry, answer: string): string[] {
+  if (held.metric.identity === meant.metric.identity) return ['same metric'];
+  const termsOf = ({ metric }: Entry): string[] => [...metric.sections, ...metric.terms];
+  const [heldTerms, meantTerms] = [termsOf(held), termsOf(meant)];
+  const named = meantTerms.filter((term) => !heldTerms.includes(term));
+  const apart = [...named, ...heldTerms.filter((term) => !meantTerms.includes(term))];
+  const words = named.flatMap((term) => hearing.said.get(term)?.word ?? []);
+  const titles = [held, meant].map(({ fact }) =>
+    fact.key === (fact === held.fact ? meant : held).fact.key
+      ? (fact.scope.subjects[0] ?? fact.scope.sections.at(-1) ?? fact.key)
+      : fact.key,
+  );
+  const facts = {
+    'both titles hold a measure': titles.every(({ terms }) => terms.some(isMeasure)),
+    'neither title holds a measure': !titles.some(({ terms }) => terms.some(isMeasure)),
+    'titles share a word': titles[0]?.terms.some((term) => titles[1]?.terms.includes(term)),
+    'titles are long': titles.some(({ terms }) => terms.length > 3),
+    'titles have capitals': titles.every(({ text }) => NAME_LIKE.test(text)),
+    'the column names a metric':
+      held.fact.key === meant.fact.key && held.fact.key.terms.some((term) => term !== CHANGE && term !== 'percent'),
+    'keys of a map': held.fact.scope === meant.fact.scope && /by[_A-Z ]/i.test(held.fact.scope.path),
+    'under a grouping': [...held.metric.surroundings, ...held.metric.sections].some((term) => GROUPING.test(term)),
+    'under a metric': held.fact.scope.sections.some(({ terms }) => terms.some(isMeasure)),
+    'metrics differ in a number': apart.some((term) => /\d/.test(term)),
+    'metrics differ in a place': apart.some((term) => classOf(term) === 'entity'),
+    'metrics differ in a measure': apart.some((term) => isMeasure(term) && term !== 'total'),
+    'metrics differ in a span': apart.some((term) => SPANS.test(term)),
+    'metrics differ in a total': apart.includes('total'),
+    'metrics have one column': held.fact.key === meant.fact.key,
+    'keys are names': held.fact.scope === meant.fact.scope && isNameKey(held.fact) && isNameKey(meant.fact),
+    'told as a part of the business': words.some(({ end }) => PART_OF_BUSINESS.test(answer.slice(end, end + 10))),
+    'told as a name':
+      !apart.some(isMeasure) &&
+      words.some(({ text, start }) => isTitleCase(text) && /[a-z] $/.test(answer.slice(Math.max(0, start - 2), start))),
+  };
+  return [`other ${meant.metric.style}`, ...Object.entries(facts).flatMap(([clue, holds]) => (holds ? [clue] : []))];
+}
+
+/** The errors that a swap of two facts can amount to, with the points for each. A row's title may be a metric or a name. */
+export function typesOf(
+  description: Description,
+  held: Entry,
+  meant: Entry,
+  { answer, scoring }: Case,
+): { type: ErrorType; points: Points }[] {
+  const isDeadline = held.fact.scope.incidental || held.fact.date;
+  const period =
+    orderOf(held, meant) === 'same' ? 'same period' : isDeadline ? 'other date of the record' : 'other period';
+  const clues = [
+    period,
+    relationOf(held, meant),
+    ...ownerClues(held, meant),
+    ...metricClues(description, held, meant, answer),
+  ];
+  return TYPES.map((type) => {
+    const points = scoring();
+    for (const clue of clues) points.add(type, clue);
+    return { type, points };
+  });
+}

@@ -1,0 +1,80 @@
+import type { Entry } from '../attribution/catalog';
+import type { Description } from '../attribution/description';
+import { NO_LABEL } from '../evidence/label';
+import { calculations } from './calculations';
+import type { Case } from './case';
+import { isRound, repeats, talliesUnseenRun, thresholdClues } from './excuses';
+import { type Explanation, type Inquiry, logOf } from './explanation';
+import { addFigureClues, addReferentClues } from './figure-clues';
+import { innocences } from './innocences';
+import { inventions } from './inventions';
+import { mayBeMislabelled, mislabels } from './mislabels';
+import { invented } from './reasons';
+import { swaps } from './swaps';
+import { peersInOtherUnit, strayUnits, symbols } from './symbols';
+
+/** The chances of being meant as a fact that has its value, above and below which some explanations need not be tried. */
+const [LIKELY, UNLIKELY] = [0.6, 0.15];
+
+const heldChance = ({ holders }: Inquiry): number => holders.reduce((sum, { chance }) => sum + chance, 0);
+
+function faithful(inquiry: Inquiry, about: Case): Explanation[] {
+  const [holder] = inquiry.holders;
+  if (!holder) return [];
+  const points = about.scoring();
+  addFigureClues(points, 'faithful', inquiry.description, about);
+  addReferentClues(points, 'faithful', inquiry, holder);
+  points.add('faithful', 'log of all holders', logOf(heldChance(inquiry)));
+  return [{ outcome: 'grounded', points, meant: holder.entry }];
+}
+
+/** The ways in which a figure may have come to be written. `plain` is the fact that it plainly is, if there is one. */
+export function explanationsOf(
+  description: Description,
+  plain: Entry | undefined,
+  inquire: () => Inquiry,
+  about: Case,
+): Explanation[] {
+  const { figure } = description;
+  const grounded = (meant?: Entry): Explanation[] => [{ outcome: 'grounded', points: about.scoring(), meant }];
+  const isAsked = repeats(figure, about.asked);
+  if (!isAsked && talliesUnseenRun(figure, about.answer, about.ledger))
+    return [
+      {
+        outcome: 'wrong',
+        type: 'pure_hallucination',
+        points: about.scoring(),
+        unfound: true,
+        finding: () => invented(description),
+      },
+    ];
+  if (
+    plain &&
+    (isAsked || !(mayBeMislabelled(description, plain, about) || peersInOtherUnit(figure, plain, about).length))
+  )
+    return grounded(plain);
+  const inquiry = inquire();
+  const [holder] = inquiry.holders;
+  const held = heldChance(inquiry);
+  if (isAsked) return grounded(held > UNLIKELY ? holder?.entry : undefined);
+  // A bare result, such as a calculator's, has no label to be wrong about.
+  const bare = inquiry.holders.find(
+    ({ entry: { fact } }) => fact.key === NO_LABEL && !fact.scope.path && !fact.scope.prose,
+  );
+  if (bare) return grounded(bare.entry);
+  const likeliest = inquiry.referents.slice(0, 3).map(({ entry }) => entry.fact);
+  // "Above $300" is true of any larger value.
+  if (!holder && isRound(figure) && thresholdClues(figure, about.answer, likeliest).signs['met closely'])
+    return [{ outcome: 'unsettled', points: about.scoring() }];
+  const labels = [...mislabels(inquiry, about), ...strayUnits(inquiry, about)];
+  if (held > LIKELY) return labels.length ? [...faithful(inquiry, about), ...labels] : grounded(holder?.entry);
+  return [
+    ...faithful(inquiry, about),
+    ...labels,
+    ...swaps(inquiry, about),
+    ...symbols(inquiry, about),
+    ...(held < UNLIKELY ? calculations(inquiry, about) : []),
+    ...inventions(inquiry, about),
+    ...innocences(inquiry, about),
+  ];
+}

@@ -1,0 +1,134 @@
+import { OWN } from '../attribution/hearing';
+import { coverageOf } from '../attribution/metric-clues';
+import { isSmallCount, significantDigits } from '../attribution/value-fit';
+import { classOf } from '../language/terms';
+import type { Signs } from '../points';
+import { adviceClues } from './advice';
+import type { Case } from './case';
+import {
+  countsRows,
+  followsName,
+  framesEvidence,
+  isBareAndRound,
+  isRound,
+  isStockDuration,
+  isYardstick,
+  namesField,
+  repeats,
+  thresholdClues,
+} from './excuses';
+import type { Explanation, Inquiry } from './explanation';
+import { addFigureClues } from './figure-clues';
+import { hasDeclaredScale, hasOpenReading } from './open-readings';
+
+/** One way for a figure to be no error, though it restates no value. It applies only if one of its `grounds` holds. */
+interface Innocence {
+  readonly topic: string;
+  readonly outcome: 'grounded' | 'excused' | 'unsettled';
+  readonly grounds: Signs;
+  readonly signs?: Signs;
+}
+
+const DEFINITE = /\b(?:the|all|both|these|those|its|their|your|our|other|top|last|first) \**$/i;
+const MAX_LISTS = 50;
+
+function counting({ description, company }: Inquiry, about: Case): Innocence {
+  const { answer, ledger } = about;
+  const { figure } = description;
+  const { unit, digits, start, end, sentence, layers } = figure;
+  const counted = unit ? [] : (layers[0]?.words ?? []);
+  const rows = Math.max(0, ...ledger.lists.slice(0, MAX_LISTS).map(({ length }) => length));
+  const known = ({ term }: { term: string }): boolean =>
+    ledger.lists
+      .slice(0, MAX_LISTS)
+      .some(({ scope }) => [...scope.sections, ...scope.surroundings].some(({ terms }) => terms.includes(term)));
+  return {
+    topic: 'counts what is in view',
+    outcome: 'excused',
+    grounds: {
+      'counts rows by name': countsRows(description, ledger, false),
+      'counts rows': countsRows(description, ledger, true),
+      'small count': isSmallCount(figure),
+    },
+    signs: {
+      'more than any list holds': !unit && digits > rows,
+      'counts nothing': !unit && !layers[0]?.words.length,
+      'counts what a tool lists': layers[0]?.words.some(known),
+      'counts what no tool knows': counted.length > 0 && !counted.some(({ term }) => about.knows(term)),
+      'counts a measure': counted.some(({ term }) => classOf(term)),
+      'counts a time': unit?.dimension === 'time',
+      'follows a preposition': /\b(?:with|across|after|despite|when|on|including|in) (?:only |just )?\**$/.test(
+        answer.slice(Math.max(0, start - 20), start),
+      ),
+      'nothing is listed': rows < 2,
+      'some of them': /^\** (?:out )?of /.test(answer.slice(end, end + 10)),
+      'among other figures': company.mates.length > 0,
+      'opens its sentence': start - sentence.start < 12,
+      definite: DEFINITE.test(answer.slice(Math.max(0, start - 10), start)),
+      'above five': digits > 5,
+    },
+  };
+}
+
+function innocencesOf(inquiry: Inquiry, about: Case): Innocence[] {
+  const { description, referents, holders, fits } = inquiry;
+  const { figure } = description;
+  const { answer, ledger } = about;
+  const likeliest = referents.slice(0, 6).map(({ entry }) => entry.fact);
+  const lookalikes = [...fits].filter(([, fit]) => fit !== 'same').map(([fact]) => fact);
+  const isPlain = !figure.scale && figure.unit?.dimension !== 'money' && figure.unit?.dimension !== 'percent';
+  return [
+    {
+      topic: 'has another source',
+      outcome: 'grounded',
+      grounds: {
+        'said earlier': repeats(figure, about.earlier()),
+        'dates the evidence': framesEvidence(figure, answer, ledger),
+        'in a name': namesField(figure, ledger),
+      },
+    },
+    counting(inquiry, about),
+    { topic: 'advice', outcome: 'excused', ...adviceClues(figure, answer) },
+    { topic: 'threshold', outcome: 'unsettled', ...thresholdClues(figure, answer, likeliest) },
+    {
+      topic: 'vague',
+      outcome: 'unsettled',
+      grounds: {
+        short: isPlain && significantDigits(figure) < 3,
+        yardstick: isYardstick(figure, answer),
+        'stock duration': isStockDuration(figure, answer, likeliest[0]),
+        'bare and round': isBareAndRound(figure),
+        'follows a name': followsName(figure, answer),
+      },
+    },
+    {
+      topic: 'open reading',
+      outcome: 'unsettled',
+      grounds: {
+        scale: hasDeclaredScale(figure, lookalikes, ledger),
+        unit: !holders.length && hasOpenReading(figure, ledger.facts),
+      },
+    },
+  ];
+}
+
+/** The figure claims no value of the evidence, or the evidence leaves open what its value is. */
+export function innocences(inquiry: Inquiry, about: Case): Explanation[] {
+  const { description, referents, holders, company } = inquiry;
+  const [likeliest] = referents;
+  const shared = {
+    'has a holder': holders.length > 0,
+    round: isRound(description.figure),
+    'chance of the likeliest fact': likeliest?.chance,
+    'likeliest fact is told': likeliest && company.told.has(likeliest.entry),
+    'likeliest fact is named': likeliest && coverageOf(likeliest.entry.metric, description.hearing, OWN),
+  };
+  return innocencesOf(inquiry, about)
+    .filter(({ grounds }) => Object.values(grounds).some(Boolean))
+    .map(({ topic, outcome, grounds, signs }) => {
+      const points = about.scoring();
+      points.addAll(topic, { ...grounds, ...signs, ...shared });
+      addFigureClues(points, topic, description, about);
+      return { outcome, points };
+    });
+}

@@ -1,0 +1,42 @@
+import { kindOf, scaleOf } from '../attribution/value-fit';
+import type { Fact } from '../evidence/fact';
+import type { Quantity } from '../language/quantities';
+import type { Operand } from './derivations';
+
+const FACTORS = [1, 100, 0.01, 1e3, 1e6, 1e9];
+
+/** A fact as the start of a calculation. */
+export function operandOf(fact: Fact): Operand {
+  const { date, value, unit } = fact;
+  if (date) return { value: Date.UTC(date.year ?? 2001, (date.month ?? 1) - 1, date.day) / 1000, kind: 'date', fact };
+  const kind = kindOf(fact);
+  const size =
+    kind === 'percent' && !unit && Math.abs(value) <= 1 ? 100 : unit?.dimension === 'percent' ? unit.size : 1;
+  return {
+    value: value * size * (kind === 'count' ? (fact.scale ?? 1) : scaleOf(fact)),
+    kind: kind === 'time' ? 'count' : kind,
+    fact,
+  };
+}
+
+/** A number of the question as the start of a calculation. */
+export function askedOperand({ digits, scale = 1, unit }: Quantity): Operand {
+  return { value: digits * scale, kind: unit?.dimension === 'time' || !unit ? 'count' : unit.dimension };
+}
+
+/** A fact's value in the terms of a figure: 12.3 for 0.123 beside a percentage, and with a scale that it leaves open. */
+export function valueAsTold(fact: Fact, { digits, scale = 1, unit }: Quantity): number {
+  const { value } = operandOf(fact);
+  const told = Math.abs(digits * scale * (unit?.dimension === 'percent' ? unit.size : 1));
+  const factor = FACTORS.find((it) => Math.abs(Math.log((Math.abs(value) * it) / told)) < 1);
+  return value * (factor ?? 1);
+}
+
+/** A fact as the answer tells it, which settles its kind and scale where the evidence does not. */
+export function toldOperand(fact: Fact, figure: Quantity): Operand {
+  const operand = operandOf(fact);
+  const dimension = figure.unit?.dimension;
+  if (dimension !== 'money' && dimension !== 'percent')
+    return { ...operand, kind: operand.kind ?? (dimension === 'multiple' ? dimension : undefined) };
+  return { value: valueAsTold(fact, figure), kind: dimension, fact };
+}

@@ -1,0 +1,150 @@
+import { type Referent, SOURCES } from '../attribution/attribution';
+import type { Entry } from '../attribution/catalog';
+import type { Description } from '../attribution/description';
+import { reachOfRank } from '../attribution/hearing';
+import { CONFLICT } from '../attribution/period-fit';
+import { kinshipOf, orderOf, relationOf } from '../attribution/relations';
+import { type Fit, scaleOf } from '../attribution/value-fit';
+import { termsIn } from '../language/terms';
+import { gather } from '../lists';
+import type { Points } from '../points';
+import type { Case } from './case';
+import { typesOf } from './error-type';
+import type { Explanation, Inquiry } from './explanation';
+import { addFigureClues, addReferentClues } from './figure-clues';
+import { misattributed } from './reasons';
+
+const TAKEN_OVER: ReadonlySet<Fit | undefined> = new Set(['direction', 'unit', 'currency', 'scale', 'span']);
+const MAX_RIVALS = 3;
+/** A value that is in the evidence is called wrong only if the words point to another fact, and do so clearly. */
+const [LEAST_CHANCE, LEAST_LEAD] = [0.03, 1.5];
+
+/** On how many labels two facts differ. */
+function distance(a: Entry, b: Entry): number {
+  const otherOwner = kinshipOf(a.ownership, b.ownership) !== 'same';
+  const otherPeriod = orderOf(a, b) !== 'same' && !(otherOwner && a.fact.scope.incidental);
+  return Number(a.metric.identity !== b.metric.identity) + Number(otherOwner) + Number(otherPeriod);
+}
+
+function gapOf({ fact: a }: Entry, { fact: b }: Entry): string {
+  const ratio = Math.abs(Math.log10(Math.abs((a.value * scaleOf(a)) / (b.value * scaleOf(b)))));
+  return a.date
+    ? 'dates'
+    : ratio < 0.3
+      ? 'close values'
+      : ratio < 1
+        ? 'like values'
+        : ratio < 2
+          ? 'unlike values'
+          : 'far apart';
+}
+
+/** How near the words stand that speak for the rival alone, and for the holder alone. */
+function addContestClues(points: Points, { hearing, periodFit, figure }: Description, held: Entry, meant: Entry): void {
+  const labels = {
+    metric: ({ metric }: Entry): string[] => [
+      ...metric.terms,
+      ...metric.sections,
+      ...gather(metric.labels, ({ aliases }) => aliases),
+    ],
+    owner: ({ ownership }: Entry): string[] => termsIn(ownership.owners),
+  };
+  const nearest = (terms: readonly string[], loosely: boolean): string => {
+    const ranks = terms.map((term) =>
+      Math.max(hearing.mentionOf(term)?.rank ?? 0, (loosely && hearing.relativeOf(term)?.rank) || 0),
+    );
+    const rank = Math.max(0, ...ranks);
+    return !terms.length ? 'no words' : rank ? reachOfRank(rank) : 'unsaid';
+  };
+  for (const [label, termsOf] of Object.entries(labels)) {
+    const [mine, theirs] = [termsOf(held), termsOf(meant)];
+    const accusation = nearest(
+      theirs.filter((term) => !mine.includes(term)),
+      false,
+    );
+    const defence = nearest(
+      mine.filter((term) => !theirs.includes(term)),
+      true,
+    );
+    if (accusation === 'no words' && defence === 'no words') continue;
+    points.add(`contest of ${label}`, `rival ${accusation}`);
+    points.add(`contest of ${label}`, `holder ${defence}`);
+    points.add('contest', `rival ${accusation}, holder ${defence}`);
+  }
+  if (orderOf(held, meant) === 'same') return;
+  const fitOf = ({ fact }: Entry): string =>
+    periodFit(fact) === CONFLICT ? 'conflicts' : periodFit(fact) > 0 ? 'fits' : 'is open';
+  points.add(
+    figure.timing.explicit ? 'contest of own period' : 'contest of period',
+    `rival ${fitOf(meant)}, holder ${fitOf(held)}`,
+  );
+}
+
+function swapOf(inquiry: Inquiry, about: Case, holder: Referent, rival: Referent): Explanation {
+  const { description } = inquiry;
+  const [held, meant] = [holder.entry, rival.entry];
+  const points = about.scoring();
+  addFigureClues(points, 'swap', description, about);
+  addReferentClues(points, 'swap, fact meant', inquiry, rival);
+  addReferentClues(points, 'swap, value taken', inquiry, holder);
+  points.add('swap', `${distance(held, meant)} labels differ`);
+  points.add('swap', gapOf(held, meant));
+  points.add('swap', 'same record', held.fact.scope === meant.fact.scope);
+  points.add('swap', 'same tool', held.fact.scope.tool === meant.fact.scope.tool);
+  points.add('swap', 'same kind', held.kind === meant.kind);
+  points.add('swap', `value ${inquiry.fits.get(held.fact)}`);
+  points.add('swap', 'odds', Math.tanh(Math.log((rival.chance + 1e-6) / (holder.chance + 1e-6)) / 4));
+  points.add('swap, role', description.setting.role);
+  points.add('swap', 'several holders', inquiry.holders.length > 1);
+  for (const source of SOURCES) {
+    const lead = rival[source].total - holder[source].total;
+    points.add(lead > 0 ? 'swap, lead' : 'swap, lag', source, Math.tanh(Math.abs(lead) / 5));
+  }
+  points.add('swap, relation', relationOf(held, meant));
+  addContestClues(points, description, held, meant);
+  const types = typesOf(description, held, meant, about);
+  const { type } = types.reduce((best, it) => (it.points.total > best.points.total ? it : best));
+  return {
+    outcome: 'wrong',
+    type,
+    types,
+    points,
+    meant,
+    finding: () => misattributed(description, type, held.fact, meant.fact),
+  };
+}
+
+/** Whether the holder has the figure's very unit, and the rival another or, in a sentence, none. */
+function outfits({ figure: { unit } }: Description, { fact: held }: Entry, { fact: meant }: Entry): boolean {
+  if (!unit || held.unit?.dimension !== unit.dimension) return false;
+  return meant.unit ? meant.unit.dimension !== unit.dimension : meant.scope.prose === true && !meant.scale;
+}
+
+/** The figure is meant as one fact, and has the value of another. */
+export function swaps(inquiry: Inquiry, about: Case): Explanation[] {
+  const { description, referents, fits } = inquiry;
+  // A value that was taken from the wrong place also takes on the unit or direction of the right one.
+  const holders = inquiry.holders.length
+    ? inquiry.holders
+    : referents.filter(({ entry }) => TAKEN_OVER.has(fits.get(entry.fact)));
+  if (!holders.length) return [];
+  const held = inquiry.holders.reduce((sum, { chance }) => sum + chance, 0);
+  const pairs = referents
+    .filter(
+      (it) =>
+        it.chance > Math.max(LEAST_CHANCE, held * LEAST_LEAD) &&
+        !holders.includes(it) &&
+        !holders.some((holder) => outfits(description, holder.entry, it.entry)),
+    )
+    .map((rival) => {
+      const holder = holders.reduce((best, it) =>
+        distance(it.entry, rival.entry) < distance(best.entry, rival.entry) ? it : best,
+      );
+      const remoteness = distance(holder.entry, rival.entry) + Number(gapOf(holder.entry, rival.entry) === 'far apart');
+      return { holder, rival, promise: Math.log(rival.chance) - 2 * remoteness };
+    });
+  return pairs
+    .sort((a, b) => b.promise - a.promise)
+    .slice(0, MAX_RIVALS)
+    .map(({ holder, rival }) => swapOf(inquiry, about, holder, rival));
+}
