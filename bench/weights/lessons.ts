@@ -32,9 +32,14 @@ function eachReviewed(
 ): void {
   const scorings = weights.map((it) => scoringBy(it, true));
   for (const { answers, options, weight } of sets) {
+    // A set with more faulty answers than clean ones would teach that its kind of answer is mostly wrong.
+    const [clean = 0, faulty = 0] = [false, true].map((label) => answers.filter((it) => it.faulty === label).length);
+    const faultyWeight = clean && faulty > clean ? (weight * clean) / faulty : weight;
     let current: LabelledAnswer;
     const checks = scorings.map((scoring) =>
-      checkerBy(scoring, options, (reviews) => use(current, reviews, { fold: foldOf(current), weight })),
+      checkerBy(scoring, options, (reviews) =>
+        use(current, reviews, { fold: foldOf(current), weight: current.faulty ? faultyWeight : weight }),
+      ),
     );
     for (current of answers.filter(wanted)) checks[foldOf(current)]?.(current.claim);
   }

@@ -36,12 +36,14 @@ export function reviewAnswer(
   const derived: (Operand | undefined)[] = [];
   const about = caseOf(exchange, ledger, scoring, { searches, presumed, derived });
 
+  const plainness = searches.filter(({ plain }) => plain).length / Math.max(1, searches.length - 1);
+
   function inquiryOf(index: number): Inquiry {
     const { description, suspects, fits } = searches[index] as Search;
     const company = companyOf(settings, presumed, index);
-    const referents = attribute(description, suspects(), company, scoring);
+    const referents = attribute(suspects(), company, scoring);
     const holders = referents.filter(({ entry }) => fits.get(entry.fact) === 'same');
-    return { description, referents, holders, fits, company, bests: bestsOf(referents) };
+    return { description, referents, holders, fits, company, bests: bestsOf(referents), plainness };
   }
 
   function review(index: number): Review {

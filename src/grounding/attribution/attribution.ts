@@ -54,7 +54,7 @@ export function suspectsOf(description: Description, lineup: Lineup, trail: Trai
     return points;
   };
   const metrics = new Map(
-    lineup.metrics.map((it) => [it, scored((points) => addMetricClues(points, it, words, setting, lead, lineup))]),
+    lineup.metrics.map((it) => [it, scored((points) => addMetricClues(points, it, words, lead, lineup))]),
   );
   const owners = new Map(
     lineup.ownerships.map((it) => [
@@ -82,15 +82,10 @@ export function pointsOf({ metric, owner, period, kind }: Suspect): number {
 }
 
 /** Which fact a figure is meant as: the chance of each suspect, likeliest first. */
-export function attribute(
-  { setting }: Description,
-  suspects: readonly Suspect[],
-  company: Company,
-  scoring: Scoring,
-): Referent[] {
+export function attribute(suspects: readonly Suspect[], company: Company, scoring: Scoring): Referent[] {
   const sheets = suspects.map(({ entry }) => {
     const points = scoring();
-    addCompanyClues(points, setting, entry, company);
+    addCompanyClues(points, entry, company);
     return points;
   });
   const chances = chancesOf(suspects.map((suspect, at) => pointsOf(suspect) + (sheets[at]?.total ?? 0)));

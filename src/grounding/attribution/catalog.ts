@@ -39,8 +39,10 @@ export interface Entry {
   readonly period: Period;
   /** Equal for two facts of the same period. */
   readonly time: number;
-  /** Its place among the facts of the evidence, where that is small enough to be told in order. */
+  /** Its place among the facts of the evidence, or -1 where that is too large to be told in order. */
   readonly place: number;
+  /** The place of its record among the others. */
+  readonly record: number;
   /** How it stands to other entries, as far as that has been worked out. */
   readonly relations: Map<Entry, string>;
   readonly kind: NonNullable<ReturnType<typeof kindOf>> | 'unknown';
@@ -82,7 +84,7 @@ function holdingSections(facts: readonly Fact[]): Set<Label> {
   const holders = new Set<Label>();
   const isName = ({ terms, period }: Label): boolean =>
     terms.length > 0 && period === NO_PERIOD && !terms.some((term) => isMeasure(term) || term === CURRENT);
-  for (const { key, scope } of facts.length <= MAX_ORDERED ? facts : []) {
+  for (const { key, scope } of facts) {
     const section = scope.sections.at(-1);
     if (!section || scope.names.length || scope.subjects.length || !key.terms.length || !isName(section)) continue;
     const first = firsts.get(key) ?? section;
@@ -102,7 +104,9 @@ export function createCatalog(ledger: Ledger): Catalog {
   const numbered = (text: string): number => numbers(text, () => count++);
   const latest = new Map<Label, Entry>();
 
-  const holders = holdingSections(ledger.facts);
+  const ordered = ledger.facts.length <= MAX_ORDERED ? ledger.facts : [];
+  const records = [...new Set(ordered.map(({ scope }) => scope))];
+  const holders = holdingSections(ordered);
 
   function metricOf({ key, scope }: Fact): Metric {
     const outer = holders.size ? scope.sections.filter((label) => !holders.has(label)) : scope.sections;
@@ -154,7 +158,8 @@ export function createCatalog(ledger: Ledger): Catalog {
       time: times(period, () =>
         numbered(describePeriod({ ...period, window: period.loose ? undefined : period.window })),
       ),
-      place: ledger.facts.length <= MAX_ORDERED ? ledger.facts.indexOf(fact) : Number.NaN,
+      place: ordered.indexOf(fact),
+      record: records.indexOf(scope),
       relations: new Map(),
       kind: kindOf(fact) ?? 'unknown',
     };

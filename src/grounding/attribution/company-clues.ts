@@ -2,13 +2,15 @@ import type { Points } from '../points';
 import type { Entry } from './catalog';
 import { relationOf } from './relations';
 import type { Setting } from './setting';
+import { scaleOf } from './value-fit';
 
 /** Another figure's fact, and the topic under which it bears on this figure. */
 interface Companion {
   readonly entry: Entry;
   readonly topic: string;
-  /** Only how the two facts stand to each other counts. */
-  readonly brief?: boolean;
+  /** For the figure next to it: what the later of the two brings in, and which way the words say it differs. */
+  readonly news?: string;
+  readonly trend?: number;
 }
 
 /** What the other figures of an answer are taken to be, as far as that bears on one of them. */
@@ -18,12 +20,82 @@ export interface Company {
   readonly mates: readonly Entry[];
   /** Where each fact is told by another figure, at the nearest. */
   readonly told: ReadonlyMap<Entry, string>;
-  /** The share of the other figures that have each metric, owner and period. */
+  /** The share of those facts that have each metric, owner and period. */
   readonly shares: ReadonlyMap<unknown, number>;
+}
+
+/** Another figure that has a fact, so many figures away. */
+interface Neighbour {
+  readonly setting: Setting;
+  readonly entry: Entry;
+  readonly distance: number;
+  readonly isMate: boolean;
+  /** No other amount stands between the two. */
+  readonly isNext: boolean;
 }
 
 const NEAR = 8;
 const FAR = 60;
+
+/** The figures with a fact on one side of a figure, nearest first. */
+function neighboursOf(
+  settings: readonly Setting[],
+  presumed: readonly (Entry | undefined)[],
+  index: number,
+  step: number,
+): Neighbour[] {
+  const neighbours: Neighbour[] = [];
+  let amounts = 0;
+  for (let distance = 1; distance <= FAR; distance++) {
+    const at = index + step * distance;
+    const setting = at < 0 ? undefined : settings[at];
+    if (!setting) break;
+    if (!setting.figure.date) amounts++;
+    const entry = presumed[at];
+    const isMate = setting.figure.sentence === settings[index]?.figure.sentence;
+    if (entry) neighbours.push({ setting, entry, distance, isMate, isNext: amounts === 1 });
+  }
+  return neighbours;
+}
+
+const isAside = ({ role, link }: Setting): boolean =>
+  role === 'origin' || role === 'comparison' || link === 'bracket' || link === 'of';
+
+function companionsAmong(own: Setting, neighbours: readonly Neighbour[], isBefore: boolean): Companion[] {
+  const { figure, pattern, wording } = own;
+  const companions: Companion[] = [];
+  const note = (neighbour: Neighbour | undefined, topic: string, apart = `${topic}, apart`): void => {
+    if (neighbour) companions.push({ entry: neighbour.entry, topic: neighbour.isMate ? topic : apart });
+  };
+  const [first] = neighbours;
+  if (first?.distance === 1 && (figure.date ?? first.setting.figure.date))
+    note(first, isBefore ? 'date pair, second' : 'date pair, first', 'date pair, apart');
+  note(wording ? neighbours.find(({ setting }) => setting.wording === wording) : undefined, 'same words', 'same words');
+  const amounts = figure.date
+    ? []
+    : neighbours.filter(({ setting, distance }) => distance <= NEAR && !setting.figure.date);
+  const [next] = amounts;
+  if (next?.isNext) {
+    const { link, news, trend } = isBefore ? own : next.setting;
+    companions.push({
+      entry: next.entry,
+      topic: `${isBefore ? 'after' : 'before'} ${link}`,
+      news: figure.column === undefined ? `${isBefore ? 'bringing' : 'before one with'} ${news}` : undefined,
+      trend: next.isMate && (isBefore ? own : next.setting).role !== 'change' ? (isBefore ? trend : -trend) : 0,
+    });
+  }
+  const main = isBefore ? amounts.find(({ setting }) => !isAside(setting)) : undefined;
+  if (!main?.isNext) note(main, 'last main figure');
+  const parallel = amounts.find(({ setting }) => setting.pattern === pattern);
+  if (figure.column === undefined) note(parallel, 'parallel clause', 'parallel sentence');
+  else note(parallel, 'same cell', 'same column');
+  return companions;
+}
+
+function placeOf({ figure }: Setting, { setting, distance, isMate }: Neighbour): string {
+  if (isMate || distance <= 3) return isMate ? 'same sentence' : 'close by';
+  return (setting.figure.column === undefined) === (figure.column === undefined) ? 'further off' : 'table and text';
+}
 
 /** The company of the figure at `index`. `presumed` holds the fact of each figure that has one. */
 export function companyOf(
@@ -31,91 +103,53 @@ export function companyOf(
   presumed: readonly (Entry | undefined)[],
   index: number,
 ): Company {
-  const { figure, link, news, pattern, wording } = settings[index] as Setting;
-  const companions: Companion[] = [];
-  const mates: Entry[] = [];
+  const own = settings[index] as Setting;
+  const [before, after] = [neighboursOf(settings, presumed, index, -1), neighboursOf(settings, presumed, index, 1)];
+  const all = before.concat(after);
   const told = new Map<Entry, string>();
-  for (const step of [-1, 1]) {
-    let [amounts, paralleled, echoed, anchored] = [0, false, false, step > 0];
-    for (let at = index + step; at >= 0 && at < settings.length && Math.abs(at - index) <= FAR; at += step) {
-      const [other, entry, distance] = [settings[at] as Setting, presumed[at], Math.abs(at - index)];
-      if (!other.figure.date) amounts++;
-      if (!entry) continue;
-      const isMate = other.figure.sentence === figure.sentence;
-      if (isMate || !told.has(entry))
-        told.set(
-          entry,
-          isMate
-            ? 'same sentence'
-            : distance <= 3
-              ? 'close by'
-              : (other.figure.column === undefined) === (figure.column === undefined)
-                ? 'further off'
-                : 'table and text',
-        );
-      if (!echoed && wording && other.wording === wording) echoed = companions.push({ entry, topic: 'same words' }) > 0;
-      if (distance > NEAR) continue;
-      if (figure.date || other.figure.date) {
-        if (distance === 1)
-          companions.push({
-            entry,
-            topic: isMate ? (step < 0 ? 'date pair, second' : 'date pair, first') : 'date pair, apart',
-          });
-        continue;
-      }
-      if (isMate) mates.push(entry);
-      if (amounts === 1) companions.push({ entry, topic: step < 0 ? `after ${link}` : `before ${other.link}` });
-      if (amounts === 1 && figure.column === undefined)
-        companions.push({ entry, topic: step < 0 ? `bringing ${news}` : `before one with ${other.news}`, brief: true });
-      if (amounts === 1) companions.push({ entry, topic: isMate ? 'next to it' : 'next to it, apart', brief: true });
-      const isAside =
-        other.role === 'origin' || other.role === 'comparison' || other.link === 'bracket' || other.link === 'of';
-      if (!anchored && !isAside && amounts > 1)
-        companions.push({ entry, topic: isMate ? 'last main figure' : 'last main figure, apart' });
-      anchored ||= !isAside;
-      if (paralleled || other.pattern !== pattern) continue;
-      paralleled = true;
-      companions.push({
-        entry,
-        topic:
-          figure.column !== undefined
-            ? isMate
-              ? 'same cell'
-              : 'same column'
-            : isMate
-              ? 'parallel clause'
-              : 'parallel sentence',
-      });
-    }
-  }
+  for (const it of all) if (it.isMate || !told.has(it.entry)) told.set(it.entry, placeOf(own, it));
   const shares = new Map<unknown, number>();
   for (const { metric, ownership, time } of told.keys())
     for (const key of [metric, ownership, time]) shares.set(key, (shares.get(key) ?? 0) + 1 / told.size);
-  return { companions, mates, told, shares };
+  return {
+    companions: companionsAmong(own, before, true).concat(companionsAmong(own, after, false)),
+    mates: all
+      .filter(({ isMate, setting, distance }) => isMate && !setting.figure.date && distance <= NEAR)
+      .map(({ entry }) => entry),
+    told,
+    shares,
+  };
+}
+
+/** Answers tend to go through their evidence in order. */
+function stepOf(entry: Entry, other: Entry): string {
+  const step = entry.place - other.place;
+  if (Math.abs(step) === 1) return step > 0 ? 'next value' : 'value before';
+  if (entry.fact.scope === other.fact.scope) return step > 0 ? 'later in the record' : 'earlier in the record';
+  const rows = entry.record - other.record;
+  return Math.abs(rows) === 1
+    ? rows > 0
+      ? 'next record'
+      : 'record before'
+    : step > 0
+      ? 'later value'
+      : 'earlier value';
 }
 
 /** Adds what the other figures say for and against a fact. */
-export function addCompanyClues(
-  points: Points,
-  { role }: Setting,
-  entry: Entry,
-  { companions, mates, told, shares }: Company,
-): void {
-  for (const { entry: other, topic, brief } of companions) {
-    points.add(topic, relationOf(entry, other));
-    if (brief) continue;
-    points.add(topic, 'same record', entry.fact.scope === other.fact.scope);
-    const step = entry.place - other.place;
-    if (step)
-      points.add(
-        topic,
-        step === 1 ? 'next value' : step === -1 ? 'value before' : step > 0 ? 'later value' : 'earlier value',
-      );
-    points.add(topic, 'same tool', entry.fact.scope.tool === other.fact.scope.tool);
-    points.add(topic, 'a plan', entry.metric.terms.includes('target') && entry.ownership === other.ownership);
+export function addCompanyClues(points: Points, entry: Entry, { companions, told, shares }: Company): void {
+  for (const { entry: other, topic, news, trend } of companions) {
+    const relation = relationOf(entry, other);
+    points.add(topic, relation);
+    if (entry.place !== other.place && entry.place >= 0) points.add(topic, stepOf(entry, other));
+    if (trend === undefined) continue;
+    const ratio = Math.abs((entry.fact.value * scaleOf(entry.fact)) / (other.fact.value * scaleOf(other.fact)));
+    if (entry.kind === other.kind && ratio !== 1)
+      points.add(topic, ratio > 3 ? 'much larger' : ratio > 1 ? 'larger' : ratio > 1 / 3 ? 'smaller' : 'much smaller');
+    if (trend && entry.kind === other.kind && ratio !== 1)
+      points.add('size beside it', ratio > 1 === trend > 0 ? 'as the words say' : 'against the words');
+    if (news) points.add(news, relation);
   }
-  const topic = `${role} beside`;
-  for (const relation of new Set(mates.map((mate) => relationOf(entry, mate)))) points.add(topic, relation);
   points.add('elsewhere in the answer', 'same metric', shares.get(entry.metric) ?? 0);
   points.add('elsewhere in the answer', 'same owner', shares.get(entry.ownership) ?? 0);
   points.add('elsewhere in the answer', 'same period', shares.get(entry.time) ?? 0);

@@ -1,6 +1,8 @@
 import { CHANGE } from '../evidence/label';
 import { CLOSENESS, type Layer } from '../figures/figures';
-import { hasCapital, hintOf, isMeasure, relativesOf, resembles, type Word } from '../language/terms';
+import { isAlias } from '../language/glossary';
+import { hasCapital, hintOf, isTitleCase, termOf, type Word } from '../language/terms';
+import type { Likenesses } from './likenesses';
 import type { Setting } from './setting';
 
 /** Where a word can stand to a figure, with how much of a say that gives it. */
@@ -38,20 +40,15 @@ export type Zone = keyof typeof RANKS;
 /** The ranks from which a word is the figure's own, and is of its sentence. */
 export const [OWN, IN_SENTENCE] = [10.3, 8.2];
 
+/** Within a zone, the nearer word ranks higher, by too little to leave the zone. */
+const [PER_CHARACTER, MAX_DISTANCE] = [0.0001, 2000];
+
 /** The nearest place where a term is said. */
 export interface Mention {
   readonly zone: Zone;
   /** Higher is nearer. */
   readonly rank: number;
   readonly word: Word;
-}
-
-/** The words of an answer that are not a term, and may stand for it. */
-export interface Likenesses {
-  /** Those that it is short for, or differs from in its ending. */
-  readonly spellings: readonly string[];
-  /** Those of a like meaning. */
-  readonly relatives: readonly string[];
 }
 
 /** What is said around one figure. */
@@ -63,36 +60,17 @@ export interface Hearing {
   readonly own: readonly Mention[];
   /** Where a term is said, in any spelling. */
   readonly mentionOf: (term: string) => Mention | undefined;
+  /** Whether a term is said anywhere in the answer or the question. */
+  readonly isSpoken: (term: string) => boolean;
   /** Where a word of a like meaning is said. */
   readonly relativeOf: (term: string) => Mention | undefined;
 }
 
-/** Finds the likenesses of terms among some words, each term once. */
-export function likenessesIn(words: readonly Word[]): (term: string) => Likenesses {
-  const spoken = new Set(words.map(({ term }) => term));
-  const hinted = new Set(words.map(({ text }) => hintOf(text)));
-  const tokens = words.filter((word, at) => word.start !== words[at - 1]?.start);
-  const initials = tokens.map(({ text }) => text.charAt(0).toLowerCase().charAt(0)).join('');
-  const known = new Map<string, Likenesses>();
-  return (term) => {
-    let likenesses = known.get(term);
-    if (!likenesses) {
-      const spellings: string[] = [];
-      for (const word of spoken) if (word !== term && resembles(term, word)) spellings.push(word);
-      // "Return on ad spend" spells out `roas`.
-      const at = term.length > 2 && !spoken.has(term) && !isMeasure(term) ? initials.indexOf(term) : -1;
-      if (at >= 0 && tokens[at]?.term) spellings.push(tokens[at].term);
-      // `W42` and `year2` are told by their numbers.
-      const number = /^[a-z]{1,5}0?(\d{1,3})$/.exec(term)?.[1];
-      if (number) spellings.push(number);
-      likenesses = { spellings, relatives: relativesOf(term).filter((it) => spoken.has(it) || hinted.has(it)) };
-      known.set(term, likenesses);
-    }
-    return likenesses;
-  };
-}
-
-function zoneOf({ closeness, aside }: Layer, word: Word, { figure, opening, clearFrom, claims }: Setting): Zone {
+function zoneOf(
+  { closeness, aside }: Layer,
+  word: Word,
+  { figure, opening, clearFrom, opensClause, claims }: Setting,
+): Zone {
   if (closeness <= CLOSENESS.context) return closeness === CLOSENESS.context ? 'context' : 'question';
   if (closeness <= CLOSENESS.nearby) return word.start > figure.start ? 'other figure' : 'earlier line';
   if (closeness <= CLOSENESS.heading) return 'heading';
@@ -107,6 +85,7 @@ function zoneOf({ closeness, aside }: Layer, word: Word, { figure, opening, clea
   if (closeness < CLOSENESS.own)
     return closeness === CLOSENESS.phrase ? 'phrase' : word.start < opening ? 'opening' : 'clause';
   if (word.start < figure.reach.start || word.start >= figure.reach.end) return 'header';
+  if (word.start < clearFrom && opensClause) return 'opening';
   return word.start < figure.start ? 'before' : 'after';
 }
 
@@ -115,18 +94,18 @@ export function hear(setting: Setting, text: string, likenessesOf: (term: string
   const { figure, numerals } = setting;
   const said = new Map<string, Mention>();
   for (const layer of figure.layers) {
+    const isInSentence = layer.closeness > CLOSENESS.paragraph;
     const origin = layer.closeness <= CLOSENESS.context ? (layer.words.at(-1)?.end ?? 0) : figure.start;
     for (const word of layer.words) {
-      const hint = layer.closeness > CLOSENESS.paragraph ? hintOf(word.text) : '';
-      const known = word.term ? said.get(word.term) : undefined;
-      if (
-        !hint &&
-        (!word.term ||
-          (known && known.rank > Math.max(layer.closeness, layer.closeness > CLOSENESS.paragraph ? OWN + 0.1 : 0)))
-      )
-        continue;
+      const hint = isInSentence ? hintOf(word.text) : '';
+      const known = said.get(word.term);
+      if (!hint && (!word.term || (known && !isInSentence && known.rank > layer.closeness))) continue;
       const zone = zoneOf(layer, word, setting);
-      const mention = { zone, word, rank: RANKS[zone] - Math.min(Math.abs(origin - word.start), 2000) / 10_000 };
+      const mention = {
+        zone,
+        word,
+        rank: RANKS[zone] - Math.min(Math.abs(origin - word.start), MAX_DISTANCE) * PER_CHARACTER,
+      };
       if (word.term && (known?.rank ?? 0) < mention.rank) said.set(word.term, mention);
       if (hint && (said.get(hint)?.rank ?? 0) < mention.rank) said.set(hint, mention);
     }
@@ -156,18 +135,20 @@ export function hear(setting: Setting, text: string, likenessesOf: (term: string
     said,
     own,
     mentionOf: (term) => nearest(likenessesOf(term).spellings, said.get(term)),
+    isSpoken: (term) => likenessesOf(term).spoken || likenessesOf(term).spellings.length > 0,
     relativeOf: (term) => nearest(likenessesOf(term).relatives),
   };
 }
+
+const isAliasOfName = ({ text, term }: Word): boolean =>
+  isTitleCase(text) && !isAlias(term) && termOf(text) !== term && !text.includes(' ');
 
 /** A hearing that is deaf to the words of some names: the last word of "Globex Net" is no metric. */
 export function withoutNames(hearing: Hearing, names: readonly string[]): Hearing {
   const isName = ({ word }: Mention): boolean =>
     hasCapital(word.text) &&
-    names.some((name) => {
-      const at = name.indexOf(word.text);
-      return at >= 0 && text.startsWith(name, word.start - at);
-    });
+    (isAliasOfName(word) ||
+      names.some((name) => name.includes(word.text) && text.startsWith(name, word.start - name.indexOf(word.text))));
   const { mentionOf, text } = hearing;
   return {
     ...hearing,
@@ -176,6 +157,11 @@ export function withoutNames(hearing: Hearing, names: readonly string[]): Hearin
       return mention && isName(mention) ? undefined : mention;
     },
   };
+}
+
+/** Whether one of a figure's own words starts within twenty characters of it. */
+export function isAdjacent({ zone, rank }: Mention): boolean {
+  return rank > OWN && RANKS[zone] - rank < 20 * PER_CHARACTER;
 }
 
 /** A rank in a word. */

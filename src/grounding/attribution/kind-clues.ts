@@ -21,7 +21,7 @@ function sizeOf({ fact }: Entry): string {
 }
 
 /** Adds what a figure's unit and role say for and against a fact. */
-export function addKindClues(points: Points, setting: Setting, entry: Entry, { extreme, first }: Standing): void {
+export function addKindClues(points: Points, setting: Setting, entry: Entry, { extreme, first, move }: Standing): void {
   const { figure, role, superlative } = setting;
   const { fact, kind, metric } = entry;
   if (figure.date) return;
@@ -60,6 +60,8 @@ export function addKindClues(points: Points, setting: Setting, entry: Entry, { e
   points.add('fact', setting.link === 'start' ? 'first of its record, told first' : 'first of its record', first);
   points.add('fact', 'first of all, told first', setting.link === 'start' && entry.place === 0);
   points.add('superlative', 'end of a range', role === 'extreme' && extreme !== 0);
+  if (setting.way && move && role !== 'origin' && role !== 'comparison')
+    points.add('its own move', setting.way === move ? 'as the words say' : 'against the words');
   if (superlative && extreme) points.add('superlative', superlative === extreme ? 'fits' : 'misfits');
   const span = figure.per && SPANS.find((it) => metric.terms.includes(it));
   if (span) points.add('unit', span === figure.per ? 'same span' : 'other span');

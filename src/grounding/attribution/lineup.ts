@@ -13,6 +13,8 @@ export interface Standing {
   readonly gap?: Grain;
   /** Whether it is the largest (1) or the smallest (-1) of its metric. */
   readonly extreme: number;
+  /** Whether it rose (1) or fell (-1) from the value before it. */
+  readonly move: number;
   /** It is the first of its kind in its record. */
   readonly first: boolean;
 }
@@ -52,6 +54,7 @@ function standingOf(entry: Entry, alike: readonly Entry[], record: readonly Entr
   const { fact, kind, place } = entry;
   let [earlier, later, others, larger, smaller] = [0, 0, 0, 0, 0];
   let latest = entry;
+  let before: Entry | undefined;
   for (const other of alike) {
     if (other.fact.value > fact.value) larger++;
     if (other.fact.value < fact.value) smaller++;
@@ -60,6 +63,7 @@ function standingOf(entry: Entry, alike: readonly Entry[], record: readonly Entr
     if (order === 'earlier') earlier++;
     else if (order === 'later') later++;
     else others++;
+    if (order === 'earlier' && (!before || orderOf(other, before) === 'later')) before = other;
     if (order === 'later' && orderOf(other, latest) === 'later') latest = other;
   }
   const older = later === 1 ? 'previous' : earlier ? 'middle' : 'earliest';
@@ -67,6 +71,7 @@ function standingOf(entry: Entry, alike: readonly Entry[], record: readonly Entr
     recency: later ? older : earlier ? 'latest' : others ? 'undated' : 'only',
     gap: later ? gapBetween(entry.period, latest.period) : undefined,
     extreme: Number(!larger) - Number(!smaller),
+    move: before ? Math.sign(fact.value - before.fact.value) : 0,
     first: !record.some((it) => it.kind === kind && it.place < place),
   };
 }

@@ -1,9 +1,8 @@
 import { classOf } from '../language/terms';
 import type { Points } from '../points';
 import type { Metric } from './catalog';
-import { type Hearing, IN_SENTENCE, type Mention, OWN, reachOfRank } from './hearing';
+import { type Hearing, isAdjacent, type Mention, OWN, reachOfRank } from './hearing';
 import type { Lineup } from './lineup';
-import type { Setting } from './setting';
 
 /** Words that narrow a metric. People leave some out freely ("total") and others never ("excluding"). */
 const QUALIFIERS = new Set(
@@ -20,14 +19,22 @@ const topicsOf = (style: string): Record<'said' | 'like' | 'whole' | 'unsaid', s
 });
 const TOPICS = { field: topicsOf('field'), title: topicsOf('title'), prose: topicsOf('prose') };
 
+const QUALIFIER_TOPICS = {
+  own: 'qualifier own',
+  sentence: 'qualifier in the sentence',
+  paragraph: 'qualifier in the paragraph',
+  far: 'qualifier far',
+  unsaid: 'qualifier unsaid',
+};
+
 /** The nearest words around a figure that tell some metric of the lineup from the others. */
 export interface Lead {
   readonly rank: number;
   readonly count: number;
-  /** The rank of the nearest such word, when paraphrases count too. */
-  readonly loose: number;
-  /** The figure has words of its own that nothing in the lineup has, so it may be told in other terms. */
-  readonly strange: boolean;
+  /** One of them stands right before the figure. */
+  readonly hasVerb: boolean;
+  /** Tells whether nearer words may be some metric's in other terms. */
+  readonly topic: string;
 }
 
 /** Words whose ranks differ by less than this stand equally near. */
@@ -40,11 +47,14 @@ export function leadOf({ own, mentionOf, relativeOf }: Hearing, { tellingTerms, 
     !tellingTerms.some((term) => mentionOf(term) === mention || relativeOf(term) === mention);
   const ranks = tellingTerms.map((term) => mentionOf(term)?.rank ?? 0);
   const rank = Math.max(0, ...ranks);
-  const loose = Math.max(
+  const isParaphrased = tellingTerms.map(relativeOf).some((it) => it?.word.term && it.rank > rank + TIE);
+  const nearer = isParaphrased ? ', past a paraphrase' : own.some(isStrange) ? ', among strange ones' : '';
+  return {
     rank,
-    ...tellingTerms.map((term) => (relativeOf(term)?.word.term ? (relativeOf(term)?.rank ?? 0) : 0)),
-  );
-  return { rank, loose, count: ranks.filter((it) => it > rank - TIE).length, strange: own.some(isStrange) };
+    count: ranks.filter((it) => it > rank - TIE).length,
+    hasVerb: tellingTerms.some((term) => mentionOf(term)?.zone === 'before'),
+    topic: `nearest metric words${nearer}`,
+  };
 }
 
 /** Where each term of a metric is said. An alias says all the terms of its label. */
@@ -71,108 +81,69 @@ export function coverageOf(metric: Metric, hearing: Hearing, rank: number): numb
 
 const sortOf = (term: string): string => (classOf(term) ? 'known word' : term.length < 5 ? 'short word' : 'word');
 
-/** Adds what the words around a figure say for and against a metric. */
-export function addMetricClues(
-  points: Points,
-  metric: Metric,
-  hearing: Hearing,
-  setting: Setting,
-  lead: Lead,
-  lineup: Lineup,
-): void {
+function addQualifierClue(points: Points, term: string, mention: Mention | undefined): void {
+  if (QUALIFIERS.has(term)) points.add(QUALIFIER_TOPICS[mention ? reachOfRank(mention.rank) : 'unsaid'], term);
+}
+
+/** Adds what the words around a figure say of the terms that name a metric. */
+function addNamingClues(points: Points, metric: Metric, hearing: Hearing, lead: Lead, { tellingTerms }: Lineup): void {
   const { terms, style } = metric;
   const topics = TOPICS[style];
   const share = 1 / Math.sqrt(terms.length);
-  let [own, inSentence, anywhere, leading, adjacent] = [0, 0, 0, 0, 0];
-  let last: Mention | undefined;
-  mentionsOf(metric, hearing).forEach((mention, at) => {
-    const term = terms[at] ?? '';
+  const mentions = mentionsOf(metric, hearing);
+  let [own, anywhere, leading] = [0, 0, 0];
+  terms.forEach((term, at) => {
+    const mention = mentions[at];
     const rank = mention?.rank ?? 0;
     const relative = rank > OWN ? undefined : hearing.relativeOf(term);
     if (relative && relative.rank > rank + TIE) {
       points.add(topics.like, relative.word.term ? reachOfRank(relative.rank) : 'hinted', share);
       points.add(topics.like, 'nearest', relative.rank > lead.rank + TIE && share);
     }
-    if (QUALIFIERS.has(term) && style !== 'prose')
-      points.add(`qualifier ${mention ? reachOfRank(rank) : 'unsaid'}`, term);
+    if (style !== 'prose') addQualifierClue(points, term, mention);
     if (!mention) {
-      if (!QUALIFIERS.has(term)) points.add(topics.unsaid, sortOf(term), share);
+      points.add(topics.unsaid, sortOf(term), !QUALIFIERS.has(term) && share);
       return;
     }
     points.add('metric said', mention.zone, share);
     points.add(topics.said, reachOfRank(rank), share);
-    points.add(topics.said, 'right beside it', rank > OWN && rank % 1 > 0.998 && share);
+    points.add(topics.said, 'right beside it', isAdjacent(mention) && share);
     points.add(topics.said, 'in another spelling', mention.word.term !== term && share);
-    const tells = mention.word.term !== term || lineup.tellingTerms.includes(term);
-    if (tells && rank > lead.rank - TIE) leading++;
-    if (last && rank > IN_SENTENCE && Math.abs(mention.word.start - last.word.end) < 3) adjacent++;
-    [own, inSentence, anywhere, last] = [
-      own + Number(rank > OWN),
-      inSentence + Number(rank > IN_SENTENCE),
-      anywhere + 1,
-      mention,
-    ];
+    if (rank > lead.rank - TIE && (mention.word.term !== term || tellingTerms.includes(term))) leading++;
+    if (rank > OWN) own++;
+    anywhere++;
   });
-  if (terms.length) {
-    points.add(topics.whole, 'share own', own / terms.length);
-    points.add(topics.whole, 'share in sentence', inSentence / terms.length);
-    points.add(topics.whole, 'share anywhere', anywhere / terms.length);
-    points.add(
-      topics.whole,
-      own === terms.length
-        ? 'all own'
-        : inSentence === terms.length
-          ? 'all in sentence'
-          : anywhere === terms.length
-            ? 'all said'
-            : anywhere
-              ? 'some said'
-              : 'none said',
-    );
-    points.add(topics.whole, 'words own', Math.min(own, 4));
-    const isDenominator = (term: string): boolean =>
-      /^ (?:an?|per|each) $|^\/$/.test(
-        hearing.text.slice(
-          setting.figure.end,
-          Math.min(setting.figure.end + 7, hearing.mentionOf(term)?.word.start ?? 0),
-        ),
-      );
-    points.add(topics.whole, 'only what it is per', own > 0 && terms.every(isDenominator));
-    const asked = terms.filter(setting.isAsked).length / terms.length;
-    points.add(
-      'asked for',
-      setting.link === 'start' ? 'told first' : lead.rank > IN_SENTENCE ? 'with words of its own' : 'without words',
-      asked,
-    );
-    points.add(topics.whole, 'words in order', Math.min(adjacent, 3));
-    const nearest =
-      lead.loose > lead.rank + TIE
-        ? 'nearest metric words, past a paraphrase'
-        : lead.strange
-          ? 'nearest metric words, among strange ones'
-          : 'nearest metric words';
-    points.add(nearest, 'metric never said', !anywhere);
-    points.add(nearest, reachOfRank(lead.rank), Math.min(1, leading / Math.max(lead.count, 1)));
-    points.add(nearest, 'any', leading > 0);
-  } else points.add(topics.whole, 'no words');
-  for (const { aliases } of metric.labels)
-    points.add(
-      'alias',
-      reachOfRank(Math.max(0, ...aliases.map((alias) => hearing.said.get(alias)?.rank ?? 0))),
-      aliases.length > 0,
-    );
-  for (const term of metric.sections) {
-    const mention = hearing.mentionOf(term);
-    if (QUALIFIERS.has(term)) points.add(`qualifier ${mention ? reachOfRank(mention.rank) : 'unsaid'}`, term);
-    points.add('section', mention ? mention.zone : 'unsaid', 1 / Math.sqrt(metric.sections.length));
+  points.add(topics.whole, 'share own', own / terms.length);
+  points.add(topics.whole, 'share anywhere', anywhere / terms.length);
+  points.add(topics.whole, 'words own', Math.min(own, 4));
+  // In "migrated 314 servers" the verb tells more than the noun.
+  points.add(topics.whole, 'only the noun counted', lead.hasVerb && mentions.every((it) => it?.zone === 'counted'));
+  points.add(lead.topic, 'metric never said', !anywhere);
+  points.add(lead.topic, reachOfRank(lead.rank), Math.min(1, leading / Math.max(lead.count, 1)));
+  points.add(lead.topic, 'any', leading > 0);
+}
+
+/** Adds what the words around a figure say for and against a metric. */
+export function addMetricClues(points: Points, metric: Metric, hearing: Hearing, lead: Lead, lineup: Lineup): void {
+  const { terms, style, labels, sections, surroundings } = metric;
+  if (terms.length) addNamingClues(points, metric, hearing, lead, lineup);
+  else points.add(TOPICS[style].whole, 'no words');
+  for (const { aliases } of labels) {
+    if (aliases.length)
+      points.add('alias', reachOfRank(Math.max(...aliases.map((alias) => hearing.said.get(alias)?.rank ?? 0))));
   }
-  for (const term of metric.surroundings) {
+  for (const term of sections) {
+    const mention = hearing.mentionOf(term);
+    addQualifierClue(points, term, mention);
+    points.add('section', mention?.zone ?? 'unsaid', 1 / Math.sqrt(sections.length));
+  }
+  for (const term of surroundings) {
     const mention = hearing.said.get(term);
     if (mention)
       points.add(
         style === 'prose' ? 'passage' : 'caption',
         reachOfRank(mention.rank),
-        1 / Math.sqrt(metric.surroundings.length),
+        1 / Math.sqrt(surroundings.length),
       );
   }
 }

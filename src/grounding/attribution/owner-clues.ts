@@ -3,7 +3,7 @@ import { roleOf } from '../evidence/record-scope';
 import { hasCapital, isMeasure } from '../language/terms';
 import type { Points } from '../points';
 import type { Ownership } from './catalog';
-import { type Hearing, type Mention, reachOfRank } from './hearing';
+import { type Hearing, IN_SENTENCE, type Mention, reachOfRank } from './hearing';
 import type { Lineup } from './lineup';
 
 /** Where an owner is named, and whether that is beyond doubt: in full, or by a capitalised word that is its alone. */
@@ -79,11 +79,14 @@ export function addOwnerClues(
 ): void {
   const own = ownership.owners.filter(({ text }) => lineup.tellingOwners.some((it) => it.text === text));
   const mine = namings.filter(({ owner }) => ownership.names.includes(owner.text));
-  const foreign = namings.find((naming) => naming.sure && !mine.includes(naming));
+  const others = namings.filter(
+    ({ sure, mention }) => sure && !mine.some((it) => it.mention.word.start === mention.word.start),
+  );
+  const [foreign] = others;
   for (const owner of own) {
     const principal = isPrincipal(owner, ownership);
     const naming = mine.find((it) => it.owner.text === owner.text);
-    const rival = namings.find((it) => it.sure && it.owner.field === owner.field && !mine.includes(it));
+    const rival = others.find((it) => it.owner.field === owner.field);
     if (naming) {
       const { zone, rank } = naming.mention;
       points.add(!naming.sure ? 'owner hinted' : principal ? 'owner named' : 'attribute named', zone);
@@ -103,6 +106,16 @@ export function addOwnerClues(
   const [nearest] = mine;
   if (nearest && nearest === namings[0]) points.add('nearest owner', reachOfRank(nearest.mention.rank));
   if (nearest && !foreign) points.add('only owner named', reachOfRank(nearest.mention.rank));
+  // In "Dana led West with $5M" the figure is Dana's, though her group is named nearer.
+  const member = others.find(
+    ({ owner, mention }) =>
+      mention.rank > IN_SENTENCE &&
+      lineup.ownerships.some(
+        ({ owners, names }) => owners[0]?.text === owner.text && own.some(({ text }) => names.includes(text)),
+      ),
+  );
+  if (member && mine.some(({ mention }) => mention.rank > IN_SENTENCE))
+    points.add('owner', 'a group whose member is named');
   const isWhole = own.every(({ text }) => WHOLE.test(text));
   if (foreign && foreign.mention.rank > (nearest?.mention.rank ?? 0))
     points.add(isWhole ? 'whole, with a part named' : 'other owner nearest', foreign.mention.zone);

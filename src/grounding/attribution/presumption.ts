@@ -8,7 +8,8 @@ import { type Candidates, candidateSearch } from './candidates';
 import { createCatalog, type Entry } from './catalog';
 import { type Company, companyOf } from './company-clues';
 import { type Description, describe, isPlain } from './description';
-import { hear, likenessesIn } from './hearing';
+import { hear } from './hearing';
+import { likenessesIn } from './likenesses';
 import type { Lineup } from './lineup';
 import { settingsOf } from './setting';
 import { type Sighting, sightingsIn, trailTo } from './trail';
@@ -48,7 +49,6 @@ function likeliest(
 ): Entry | undefined {
   const { figure } = description;
   const [holder] = attribute(
-    description,
     suspects.filter(({ entry }) => holders.includes(entry)),
     company,
     scoring,

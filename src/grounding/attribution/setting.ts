@@ -1,8 +1,9 @@
 import type { Figure } from '../figures/figures';
+import { DOWN, UP } from '../language/cue-words';
 import { valueOfWords } from '../language/number-words';
 import { inside } from '../language/outline';
 import type { Passage } from '../language/passage';
-import { hasCapital, hintOf, isMeasure, relativesOf, type Word } from '../language/terms';
+import { hasCapital, isMeasure, type Word } from '../language/terms';
 import { matchesOf } from '../lists';
 import { datingOf, type NearbyTime, timesAround } from './nearby-times';
 
@@ -23,6 +24,8 @@ export interface Setting {
     | 'date';
   /** The role that it would have as an amount. */
   readonly tense: string;
+  /** How many figures its answer has. */
+  readonly among: number;
   /** What joins it to the figure before it. */
   readonly link: string;
   /** What its own words bring in that those of the figure before do not have. */
@@ -31,6 +34,12 @@ export interface Setting {
   readonly opening: number;
   /** Where the words of the figure before it, or an earlier clause, end. */
   readonly clearFrom: number;
+  /** It comes right after a conjunction, and has words of its own: "…and a $5M rise in storage". */
+  readonly opensClause: boolean;
+  /** The way that the last word for a move before it points: up (1), down (-1), or 0. */
+  readonly way: number;
+  /** Whether the words make it larger (1) or smaller (-1) than the figure before it. */
+  readonly trend: number;
   /** The words of the answer that go with one figure only: by following it, or as part of a comparison. */
   readonly claims: ReadonlyMap<number, 'claimed' | 'compared'>;
   /** Equal for figures that stand alike in parallel sentences, bullets or rows. */
@@ -38,8 +47,6 @@ export interface Setting {
   /** Equal for figures that have the same words of their own; empty when it has none. */
   readonly wording: string;
   readonly times: readonly NearbyTime[];
-  /** Whether the question has a term, or one like it. */
-  readonly isAsked: (term: string) => boolean;
   /** Where its period comes from. */
   readonly dating: string;
   /** The small numbers beside it that may be part of a label, as in "6-month retention" and "tier 2". */
@@ -73,6 +80,11 @@ const LABELLING_NUMBER = new RegExp(
   'gi',
 );
 const CONJUNCTION = /\b(?:and|but|while|whereas)\b|;/g;
+const OPENS_CLAUSE = /\b(?:and|but|while) (?:an? |the )?\**$/;
+const WAY = new RegExp(
+  `(?:^|[^a-z])(?:(${UP}|above|over|more|beat\\w*|exceed\\w*)|${DOWN}|below|under|short|less|fewer|miss\\w*)(?![a-z])`,
+  'g',
+);
 const MAX_LINK = 120;
 
 function linkOf(text: string, figure: Figure, before?: Figure): string {
@@ -120,8 +132,6 @@ export function settingsOf(figures: readonly Figure[], passage: Passage, questio
       end: index + found.length,
     }),
   );
-  const asked = new Set(question.words.map(({ term, text }) => term || hintOf(text)));
-  const isAsked = (term: string): boolean => asked.has(term) || relativesOf(term).some((it) => asked.has(it));
   const claims = new Map<number, 'claimed' | 'compared'>();
   let [seen, opening] = [0, 0];
   return figures.map((figure) => {
@@ -148,6 +158,9 @@ export function settingsOf(figures: readonly Figure[], passage: Passage, questio
       ? []
       : inside(passage.words, { start: Math.max(opensAt, figure.reach.start), end: figure.reach.end }))
       claims.set(start, isAside ? 'compared' : 'claimed');
+    const lead = text.slice(Math.max(figure.sentence.start, figure.start - MAX_LINK), figure.start);
+    const moved = matchesOf(WAY, lead.slice(-70).toLowerCase()).at(-1);
+    const way = moved ? (moved[1] ? 1 : -1) : 0;
     const starts = previous?.sentence !== figure.sentence || link === 'contrast' || link === 'and' || link === 'comma';
     const superlative = SUPERLATIVE.exec(
       text.slice(Math.max(figure.sentence.start, figure.start - 100), figure.reach.end),
@@ -156,10 +169,16 @@ export function settingsOf(figures: readonly Figure[], passage: Passage, questio
       figure,
       role,
       tense,
+      among: figures.length,
       link,
       news: newsOf(figure, previous),
       opening,
       clearFrom: from + (matchesOf(CONJUNCTION, text.slice(from, Math.max(from, figure.start))).at(-1)?.index ?? 0),
+      opensClause:
+        OPENS_CLAUSE.test(lead.slice(-14)) &&
+        (figure.layers[1]?.words ?? []).some(({ term, start }) => term && start > figure.start),
+      way,
+      trend: role === 'arrival' ? way : role === 'origin' || role === 'comparison' || link === 'versus' ? -way : 0,
       claims,
       pattern: `${figure.unit?.dimension} ${figure.column ?? ''} ${role === 'past' ? 'level' : role} ${starts || link === 'cell' ? '' : link}`,
       wording: (figure.layers[1]?.words ?? [])
@@ -171,7 +190,6 @@ export function settingsOf(figures: readonly Figure[], passage: Passage, questio
         end: figure.reach.end,
       }).filter(({ start }) => start < figure.start || start >= figure.end),
       times,
-      isAsked,
       dating: datingOf(figure, times, passage),
       superlative: superlative ? (superlative[1] || superlative[2] ? 1 : -1) : 0,
     };

@@ -17,6 +17,8 @@ export interface Inquiry {
   readonly holders: readonly Referent[];
   readonly fits: ReadonlyMap<Fact, Fit>;
   readonly company: Company;
+  /** The share of the answer's other figures that are plainly what their words say. */
+  readonly plainness: number;
   /** The most points that any of them has from each source. */
   readonly bests: Readonly<Record<Source, number>>;
 }

@@ -27,13 +27,20 @@ export function sortOf(figure: Figure): string {
 }
 
 /** Adds what the figure itself says for an explanation: the more exact it is, the less it can be a coincidence. */
-export function addFigureClues(points: Points, topic: string, { figure }: Description, { ledger }: Case): void {
+export function addFigureClues(
+  points: Points,
+  topic: string,
+  { figure, setting }: Description,
+  { ledger }: Case,
+): void {
   const { low, high } = rangeOf(figure);
   const digits = significantDigits(figure);
   points.add(topic, sortOf(figure));
   if (!figure.date) points.add(topic, DIGITS[Math.min(digits, 4)] ?? '');
   if (!figure.date && low > 0) points.add(topic, 'exactness', Math.min(-Math.log(1 - low / high), 8) / 4);
   points.add(topic, 'size of the evidence', Math.log(ledger.facts.length + 1) / 4);
+  // Each figure is a chance of a false alarm, so in a long answer each needs a stronger case.
+  points.add(topic, 'length of the answer', Math.log(setting.among) / 2);
   points.add(topic, 'in a table', figure.column !== undefined);
   points.add(topic, 'a change', figure.change);
   points.add(topic, 'one of a pair', figure.paired === true);
@@ -59,7 +66,7 @@ export function strayWords(
 export function addReferentClues(
   points: Points,
   topic: string,
-  { description, company, bests }: Inquiry,
+  { description, company, bests, referents }: Inquiry,
   referent: Referent,
 ): void {
   const { entry, chance } = referent;
@@ -69,6 +76,9 @@ export function addReferentClues(
   points.add(topic, 'chance', chance);
   points.add(topic, 'log of chance', logOf(chance));
   points.add(topic, metric.style);
+  points.add(topic, 'log of chance, in prose', metric.style === 'prose' && logOf(chance));
+  points.add(topic, 'log of chance, of a date', description.figure.date !== undefined && logOf(chance));
+  points.add(topic, 'log of chance, among many', referents.length > 30 && logOf(chance));
   points.add(topic, 'metric in own words', coverageOf(metric, hearing, OWN));
   points.add(topic, 'metric in sentence', coverageOf(metric, hearing, IN_SENTENCE));
   points.add(topic, 'metric said at all', coverageOf(metric, hearing, 0));

@@ -5,7 +5,7 @@ import { reachOfRank } from '../attribution/hearing';
 import { CONFLICT } from '../attribution/period-fit';
 import { kinshipOf, orderOf, relationOf } from '../attribution/relations';
 import { type Fit, scaleOf } from '../attribution/value-fit';
-import { termsIn } from '../language/terms';
+import { classOf, relativesOf, termsIn } from '../language/terms';
 import { gather } from '../lists';
 import type { Points } from '../points';
 import type { Case } from './case';
@@ -95,6 +95,33 @@ function swapOf(inquiry: Inquiry, about: Case, holder: Referent, rival: Referent
   points.add('swap', `value ${inquiry.fits.get(held.fact)}`);
   points.add('swap', 'odds', Math.tanh(Math.log((rival.chance + 1e-6) / (holder.chance + 1e-6)) / 4));
   points.add('swap, role', description.setting.role);
+  const isWorded = (entry: Entry): boolean =>
+    entry.metric.terms.some((term) => !meant.metric.terms.includes(term) && description.hearing.isSpoken(term));
+  points.add('swap', 'the answer is plain elsewhere', inquiry.plainness);
+  points.add('swap', 'the holder is named elsewhere', isWorded(held));
+  points.add(
+    'swap',
+    'the holder is of no known word',
+    held.metric.identity !== meant.metric.identity &&
+      held.metric.terms.some(
+        (term) => !meant.metric.terms.includes(term) && !classOf(term) && !relativesOf(term).length,
+      ),
+  );
+  points.add(
+    'swap',
+    'the holder has no owner named',
+    held.ownership !== meant.ownership &&
+      !termsIn(held.ownership.owners).some(
+        (term) => description.hearing.isSpoken(term) && !termsIn(meant.ownership.owners).includes(term),
+      ),
+  );
+  points.add('swap', 'the rival is zero', !meant.fact.value);
+  points.add('swap', 'whole for a fraction', Number.isInteger(held.fact.value) !== Number.isInteger(meant.fact.value));
+  points.add(
+    'swap',
+    'a close second',
+    inquiry.referents.some((it) => it !== rival && it !== holder && it.chance > rival.chance / 3),
+  );
   points.add('swap', 'several holders', inquiry.holders.length > 1);
   for (const source of SOURCES) {
     const lead = rival[source].total - holder[source].total;
