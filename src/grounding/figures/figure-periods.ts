@@ -34,9 +34,12 @@ export interface Timing {
 }
 
 const MOVES_ON =
-  /\b(?:then|later|following|next|subsequently|since|earlier|before|eventually|originally|initially|(?:open|start|finish)(?:ed|ing) (?:at|with|on)|began)\b/i;
+  /\b(?:then|later|following|next|subsequently|since|earlier|before|eventually|originally|initially|afterwards?|(?:year|quarter|month|week)s? on(?=,)|(?:open|start|finish|land|settl)(?:ed|ing) (?:at|with|on)|began)\b/i;
 
 const DATES_CLAUSE = /(?:^|[\n.,;:]|\b(?:in|for|during|of|at|ended|ending|through))(?: the| fiscal)*[ *]*$/i;
+
+/** In "5% above the $4M of June", June is the base. */
+const COMPARES_WITH_FIGURE = /^\** (?:above|below|ahead of|behind) (?:the )?\**(?!(?:19|20)\d\d)[$€£\d]/;
 
 const UNDATED: Timing = { periods: [], explicit: false };
 
@@ -138,8 +141,12 @@ export function timingOf(
     : governing(passage, [...inLine.filter((it) => governs(text, it, start)), ...beside], figure).filter(
         (it) => !isDeadline(text, it),
       );
+  const comparesWithFigure = change && COMPARES_WITH_FIGURE.test(text.slice(figure.end, figure.end + 24));
   const isItsBase = (mention: TimeMention): boolean =>
-    !baseline && mention !== lent && (change || !governs(text, mention, start)) && isBase(text, mention, change);
+    !baseline &&
+    mention !== lent &&
+    (change || !governs(text, mention, start)) &&
+    ((comparesWithFigure && mention.start > start) || isBase(text, mention, change));
   const bases = own.filter(isItsBase);
   const step = own.find(({ period }) => period.back);
   const compares = change || (bases[0] !== undefined && /^\W* on /.test(text.slice(figure.end, figure.end + 8)));
@@ -150,6 +157,8 @@ export function timingOf(
   );
   // "Down on last year ($102K)" gives last year's value to the figure in the brackets.
   if (step && !change && bases.includes(step) && text.startsWith(' (', step.end)) return UNPLACED;
+  // "The year before that" is more than one step back.
+  if (step && !change && /^ that\b/.test(text.slice(step.end, step.end + 6))) return UNPLACED;
   const placed = readingsOf(own.filter((mention) => placesTime(mention) && !bases.includes(mention)));
   const { outer, near, trails } = periodsAround(passage, sentence, beyond);
   const back = step && !change && !bases.includes(step) && !placed.some(isDated) ? step.period.back : undefined;
@@ -161,7 +170,9 @@ export function timingOf(
   if (placed.length) {
     const years = new Set(outer.map(({ year }) => year).filter(Boolean));
     const year = years.size === 1 && !baseline ? { year: [...years][0] } : NO_PERIOD;
-    const periods = placed.map((period) => (isDated(period) ? Object.assign({}, year, period) : period));
+    const periods = placed.map((period) =>
+      isDated(period) && !period.loose ? Object.assign({}, year, period) : period,
+    );
     // "Through August" under a "YTD" heading may be either.
     const windows = gather(beyond, (found) => found.filter(({ period }) => period.window)).slice(0, 4);
     const windowed = gather(windows, ({ period: { window } }) => periods.map((period) => ({ window, ...period })));
@@ -179,7 +190,8 @@ export function timingOf(
   // "$4M in 2023, rising to $5M" has moved on from that year.
   const inSentence = !trails && near?.some((it) => DATES_CLAUSE.test(leadOf(text, it)));
   const movedOn =
-    (arrival || present) && (near ? !inSentence : outer.filter(isDated).length > 1 && (beyond[0]?.length ?? 0) > 1);
+    (arrival || present) &&
+    (near ? present || !inSentence : outer.filter(isDated).length > 1 && (beyond[0]?.length ?? 0) > 1);
   const adrift =
     baseline ||
     beside.some((it) => isDeadline(text, it)) ||

@@ -1,39 +1,27 @@
 import { inside, type Line, readOutline, type Span, sentencesOf } from '../language/outline';
 import type { Passage } from '../language/passage';
 import type { Quantity } from '../language/quantities';
-import type { Word } from '../language/terms';
-import type { TimeMention } from '../language/time-mentions';
 import { captionNote, moneyNote, type UnitNote, unitNote } from '../language/unit-notes';
 import { PERCENTAGE_POINTS } from '../language/units';
 import { gather } from '../lists';
 import { mentionsAfter, type Timing, timingOf, UNPLACED, withBase } from './figure-periods';
-import { counterpartsIn } from './parallel-lists';
-import { type Phrase, phrasesOf, reachOf } from './phrases';
-import { type Wording, wordingOf } from './wording';
+import {
+  CLOSENESS,
+  countedWords,
+  type Layer,
+  layersOfEarlier,
+  type Prompt,
+  STEP,
+  type Surroundings,
+  splitAt,
+  surroundingsOf,
+  tail,
+} from './layers';
+import { counterpartsIn, wordsOfStep } from './parallel-lists';
+import { phrasesOf, predicateOf, reachOf } from './phrases';
+import { POINTS, type Wording, wordingOf } from './wording';
 
-/** How close words stand to a figure. A closer word has the greater say in what the figure is about. */
-export const CLOSENESS = {
-  /** The noun it counts, or its counterpart under "respectively". */
-  attached: 12,
-  own: 11,
-  phrase: 10,
-  /** Earlier in its sentence, or later with no other figure to claim it. */
-  sentence: 9,
-  paragraph: 8,
-  heading: 6,
-  nearby: 4,
-  /** The end of what was said before the answer. */
-  context: 3,
-  question: 2,
-} as const;
-
-/** Words at one distance from a figure. */
-export interface Layer {
-  readonly closeness: number;
-  readonly words: readonly Word[];
-  /** The words come after the figure or belong to another: they can defend a reading, never accuse. */
-  readonly aside?: boolean;
-}
+export { CLOSENESS, type Layer, type Prompt };
 
 /** A number or date in a text, with what it is said about. */
 export interface Figure extends Quantity, Wording {
@@ -51,96 +39,7 @@ export interface Figure extends Quantity, Wording {
   readonly impliedScale?: boolean;
 }
 
-/** What an answer follows: the question, and the last words of any text before it. */
-export interface Prompt {
-  readonly question: Passage;
-  readonly context: readonly Word[];
-}
-
 const MAX_PHRASES = 8;
-const MAX_FAR_CHARACTERS = 400;
-const STEP = 0.05;
-const SENTENCE_STEP = 0.6;
-
-const COMPARISON = /\b(?:against|versus|vs|compared|than)\b/;
-
-const tail = ({ start, end }: Span): Span => ({ start: Math.max(start, end - MAX_FAR_CHARACTERS), end });
-
-/** The words of a span as two layers: from `end` on they are an aside. */
-function splitAt(words: readonly Word[], span: Span, end: number | undefined, closeness: number): Layer[] {
-  const own = { closeness, words: inside(words, { start: span.start, end: end ?? span.end }) };
-  return end === undefined
-    ? [own]
-    : [own, { closeness, words: inside(words, { start: end, end: span.end }), aside: true }];
-}
-
-/** The words that a bare number counts: "356 weekly active users". */
-function countedWords({ text, words }: Passage, quantity: Quantity, reach: Span): Word[] {
-  const counted: Word[] = [];
-  if (quantity.paired || (quantity.unit && quantity.unit.dimension !== 'time')) return counted;
-  let end = quantity.end;
-  for (const word of inside(words, { start: quantity.start, end: Math.min(reach.end, end + 60) })) {
-    if (word.start > end && !/^[ *-]+$/.test(text.slice(end, word.start))) break;
-    if (!word.term && !(word.text === 'of' && text.startsWith('a pair', quantity.start))) break;
-    if (word.term) counted.push(word);
-    end = Math.max(end, word.end);
-  }
-  return counted;
-}
-
-interface Surroundings {
-  readonly layers: readonly Layer[];
-  readonly mentions: TimeMention[][];
-}
-
-/** What stands beyond a sentence: the sentences before it, its headings, earlier lines and the question. */
-function surroundingsOf(passage: Passage, line: Line, before: readonly Span[], prompt?: Prompt): Surroundings {
-  const lastSentence = (heading: Line): Span =>
-    heading.bullet ? heading : (sentencesOf(passage.text, tail(heading)).at(-1) ?? heading);
-  const headings = line.headings.map(lastSentence);
-  const layersOf = (spans: readonly Span[], closeness: number): Layer[] =>
-    spans.map((span, index) => ({ closeness: closeness - index * STEP, words: inside(passage.words, tail(span)) }));
-  const paragraphs = line.earlier.filter(({ bullet, cells }) => !bullet && !cells).slice(0, 1);
-  const asked = prompt
-    ? [
-        { closeness: CLOSENESS.context, words: prompt.context },
-        { closeness: CLOSENESS.question, words: prompt.question.words },
-      ]
-    : [];
-  const nearby = layersOf(line.earlier, CLOSENESS.nearby).map(({ closeness, words }) => ({
-    closeness,
-    words,
-    aside: true,
-  }));
-  return {
-    layers: [
-      ...gather(before.map(tail), (span, index) => {
-        const at = passage.text.slice(span.start, span.end).search(COMPARISON);
-        return splitAt(
-          passage.words,
-          span,
-          at < 0 ? undefined : span.start + at,
-          CLOSENESS.paragraph - index * SENTENCE_STEP,
-        );
-      }),
-      ...layersOf(headings, CLOSENESS.heading),
-      ...nearby,
-      ...asked,
-    ],
-    mentions: [
-      ...[...before, ...headings, ...paragraphs].map((span) => inside(passage.mentions, tail(span))),
-      [...(prompt?.question.mentions ?? [])],
-    ],
-  };
-}
-
-/** The words of an earlier phrase. Those of a comparison, or after a figure of another kind ("29% of sales"), stay with their figure. */
-function layersOfEarlier({ text, words }: Passage, phrase: Phrase, quantity: Quantity, closeness: number): Layer[] {
-  const figures = phrase.quantities.filter(({ date }) => !date);
-  const foreign = quantity.unit?.dimension === 'money' && figures.every(({ unit }) => unit?.dimension !== 'money');
-  const compares = figures.length > 0 && COMPARISON.exec(text.slice(phrase.start, phrase.start + 12))?.index === 0;
-  return splitAt(words, phrase, compares ? phrase.start : foreign ? figures[0]?.start : undefined, closeness);
-}
 
 function figuresOfSentence(passage: Passage, sentence: Span, line: Line, outer: Surroundings): Figure[] {
   const { text, words, mentions } = passage;
@@ -159,12 +58,24 @@ function figuresOfSentence(passage: Passage, sentence: Span, line: Line, outer: 
       ...outer.layers,
       ...after.map((span) => ({ closeness: CLOSENESS.nearby, words: inside(words, span), aside: true })),
     ];
-    return phrase.quantities.map((quantity) => {
-      const reach = reachOf(passage, phrase, quantity);
+    return phrase.quantities.map((quantity, at, all) => {
+      const full = reachOf(passage, phrase, quantity);
+      const ofPart = predicateOf(text, phrase, all[at - 1], quantity);
+      const predicate = predicateOf(text, phrase, quantity, all[at + 1]);
+      const reach = {
+        start: full.start,
+        end: ofPart ? Math.min(ofPart.start, full.end) : predicate ? predicate.end : full.end,
+      };
       const counterpart = counterparts.get(quantity);
       const wording = wordingOf(text, quantity);
-      const attached = counterpart?.words ?? countedWords(passage, quantity, reach);
-      const own = counterpart?.mention ? [counterpart.mention] : inside(mentions, reach);
+      const baseline =
+        wording.baseline || (counterpart?.first !== undefined && wordingOf(text, counterpart.first).baseline);
+      const step =
+        (baseline || wording.arrival) && line.headings[0]
+          ? wordsOfStep(passage, quantity, line.headings[0])
+          : undefined;
+      const attached = counterpart?.words ?? step ?? countedWords(passage, quantity, reach);
+      const own = counterpart?.mentions ?? inside(mentions, ofPart ? full : reach);
       const dated = own.length
         ? own
         : (mentionsAfter(passage, after) ??
@@ -198,15 +109,14 @@ function figuresOfSentence(passage: Passage, sentence: Span, line: Line, outer: 
         extreme: wording.extreme,
         part: wording.part,
         present: wording.present,
-        baseline: wording.baseline,
+        baseline,
         arrival: wording.arrival,
         per: wording.per,
         hedge: wording.hedge,
+        close: wording.close,
         unit:
           quantity.unit ??
-          (wording.change && attached.length === 1 && /^(?:points?|pts)$/.test(attached[0]?.text ?? '')
-            ? PERCENTAGE_POINTS
-            : undefined),
+          (wording.change && POINTS.test(text.slice(quantity.end, quantity.end + 8)) ? PERCENTAGE_POINTS : undefined),
         text: text.slice(quantity.start, quantity.end),
         layers: [
           { closeness: CLOSENESS.attached, words: attached },
@@ -215,9 +125,15 @@ function figuresOfSentence(passage: Passage, sentence: Span, line: Line, outer: 
           ...shared(quantity, reach),
         ],
         timing:
-          counterpart && !counterpart.mention && inside(mentions, sentence).length > 1
+          counterpart && !counterpart.mentions && inside(mentions, sentence).length > 1
             ? UNPLACED
-            : timingOf(passage, dated, earlier, outer.mentions, wording),
+            : timingOf(
+                passage,
+                dated,
+                earlier,
+                outer.mentions,
+                baseline === wording.baseline ? wording : { ...wording, baseline },
+              ),
         sentence,
         reach,
         heading: line.headings[0],

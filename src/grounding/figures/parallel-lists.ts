@@ -4,16 +4,22 @@ import type { Quantity } from '../language/quantities';
 import { hasCapital, isMeasure, isTitleCase, properNames, type Word } from '../language/terms';
 import type { TimeMention } from '../language/time-mentions';
 import { matchesOf } from '../lists';
-import { areListed, areListedAlike } from './phrases';
+import { stepOf } from './period-roles';
+import { areListed, areListedAlike, phrasesOf } from './phrases';
 
 /** The item of another list that stands in the same place as a figure does in its own. */
 export interface Counterpart {
   readonly words?: readonly Word[];
-  readonly mention?: TimeMention;
+  /** Its period, with what completes all of the list: "three and nine months ended June 30". */
+  readonly mentions?: TimeMention[];
+  /** The first figure of its list, whose wording ("up from") goes for all. */
+  readonly first?: Quantity;
 }
 
 const MAX_REACH = 300;
 const LIST_LINK = /^\**(?:,|,? and| ?\/) ?(?:the |our |its |their |in |for )?\**$/;
+const ENDS_LIST = /^\**(?:[.,;)]|$| (?:then|each|a year|last|the \w+ before|in the))/;
+const STEP_NAMES = /\b([a-z]+) ?(?:→|->) ?([a-z]+)\b/i;
 const REFERENT = /\bthe (?:(former)|latter)\b(?! (?:half|part))/gi;
 
 function runsOf<Item>(items: readonly Item[], joined: (a: Item, b: Item) => boolean): Item[][] {
@@ -62,16 +68,54 @@ function listFor(text: string, run: readonly Quantity[], lists: readonly Word[][
 }
 
 /** The last few names before a place: a list of as many, or else all the names there are, if their number fits. */
-function namesBefore(passage: Passage, sentence: Span, at: number, count: number): Word[][] | undefined {
+function namesBefore(
+  passage: Passage,
+  sentence: Span,
+  at: number,
+  count: number,
+  loosely = true,
+): Word[][] | undefined {
   const span = { start: Math.max(0, at - MAX_REACH), end: at };
   const listed = wordLists(passage, span).findLast((list) => list.length === count && list.every(isName));
+  if (listed || !loosely) return listed;
   const names = properNames(inside(passage.words, span)).filter(
     (name, index, all) =>
       name.some(({ text, term }) => isTitleCase(text) && !isMeasure(term)) &&
       all.findIndex(([first]) => first?.term === name[0]?.term) === index,
   );
   const areTogether = new Set(names.map((name) => spanOf(name).start < sentence.start)).size === 1;
-  return listed ?? (names.length === count && areTogether ? names : undefined);
+  return names.length === count && areTogether ? names : undefined;
+}
+
+/** Whether a run is a list even without "respectively". "Between $1M and $2M" and "$1M, and $2M in Q3" are none. */
+function isPlainList(text: string, run: readonly Quantity[]): boolean {
+  const { start, end } = spanOf(run);
+  const link = text.slice(run.at(-2)?.end, run.at(-1)?.start);
+  if (run[0]?.date || run[0]?.paired || /between \W*$/i.test(text.slice(Math.max(0, start - 12), start))) return false;
+  return run.length > 2 ? link.includes('and') : link === ' and ' && ENDS_LIST.test(text.slice(end, end + 16));
+}
+
+/** The words of as many earlier figures, which a list goes through again: "$9M in A and $8M in B, up from $6M and $7M". */
+function figuresBefore(passage: Passage, sentence: Span, run: readonly Quantity[]): Word[][] | undefined {
+  const lead = { start: Math.max(sentence.start, spanOf(run).start - MAX_REACH), end: spanOf(run).start };
+  const alike = inside(passage.quantities, lead).filter(({ unit }) => unit?.dimension === run[0]?.unit?.dimension);
+  if (alike.length !== run.length) return undefined;
+  const phrases = phrasesOf(passage, lead);
+  const own = alike.map((it) => phrases.find(({ quantities }) => quantities.includes(it)) ?? lead);
+  if (new Set(own).size < run.length) return undefined;
+  const words = own.map((phrase) => inside(passage.words, phrase).filter(({ term }) => term));
+  return words.every(isName) ? words.map((all) => properNames(all).at(-1) ?? all) : words;
+}
+
+/** The words for a step of "a → b", under a heading such as "Forecast → actual". */
+export function wordsOfStep(passage: Passage, quantity: Quantity, heading: Span): Word[] | undefined {
+  const said = passage.text.slice(heading.start, Math.min(heading.end, heading.start + MAX_REACH));
+  const named = said.includes('→') || said.includes('->') ? STEP_NAMES.exec(said) : null;
+  const { at, count } = named ? stepOf(passage, quantity) : { at: 0, count: 0 };
+  const name = count === 2 && named?.[at + 1];
+  if (!named || !name) return undefined;
+  const start = heading.start + named.index + (at ? named[0].length - name.length : 0);
+  return inside(passage.words, { start, end: start + name.length });
 }
 
 /** Gives the figures after "the former" or "the latter" the name that it stands for. */
@@ -98,7 +142,7 @@ function addReferents(passage: Passage, sentence: Span, pairs: Map<Quantity, Cou
   }
 }
 
-/** Pairs the lists of "A and B made $1M and $2M, respectively". Periods pair up even without that word. */
+/** Pairs the lists of "A and B made $1M and $2M, respectively". Periods and plain lists pair up even without that word. */
 export function counterpartsIn(passage: Passage, sentence: Span): Map<Quantity, Counterpart> {
   const { text } = passage;
   const pairs = new Map<Quantity, Counterpart>();
@@ -109,18 +153,27 @@ export function counterpartsIn(passage: Passage, sentence: Span): Map<Quantity, 
     respectively && !a.unit && !b.date ? areListed(text, a, b) : areListedAlike(text, a, b);
   const runs = runsOf(inside(passage.quantities, sentence), listed).filter(({ length }) => length > 1);
   const times = runs.length ? runsOf(inside(passage.mentions, sentence), (a, b) => areListed(text, a, b)) : [];
-  const lists = runs.length && respectively ? wordLists(passage, sentence) : [];
   for (const run of runs) {
     const distance = (list: readonly Span[]): number => Math.abs(spanOf(list).start - spanOf(run).start);
     const [mentions] = times
       .filter((list) => list.length === run.length && !run[0]?.date)
       .sort((a, b) => distance(a) - distance(b));
+    const end = mentions?.at(-1)?.end;
+    const ending =
+      end && mentions[0]?.period.window ? inside(passage.mentions, { start: end, end: end + 17 }).slice(0, 1) : [];
+    const isList = respectively || isPlainList(text, run);
     const names =
-      mentions || !respectively
+      mentions || !isList
         ? undefined
-        : (listFor(text, run, lists) ?? namesBefore(passage, sentence, spanOf(run).start, run.length));
+        : (listFor(text, run, wordLists(passage, sentence)) ??
+          figuresBefore(passage, sentence, run) ??
+          namesBefore(passage, sentence, spanOf(run).start, run.length, respectively));
     for (const [index, quantity] of run.entries())
-      pairs.set(quantity, { mention: mentions?.[index], words: names?.[index] });
+      pairs.set(quantity, {
+        mentions: mentions?.slice(index, index + 1).concat(ending),
+        words: names?.[index],
+        first: isList && index ? run[0] : undefined,
+      });
   }
   if (said.includes('former') || said.includes('latter')) addReferents(passage, sentence, pairs);
   return pairs;

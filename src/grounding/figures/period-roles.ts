@@ -14,6 +14,9 @@ const OF_A_BASELINE =
   /\b(?:from|vs\.?|versus|than|since|against|after|compared (?:to|with))\b(?:(?! to |\band\b|[;:]|[,.] ).){0,50}$/i;
 const DEADLINE =
   /\b(?:until|till|ahead of(?= the)|(?:expir|renew|laps|matur)(?:e?s|e|ing|al)?|runs? (?:to|out|through)|(?<!(?:year|quarter|months?|weeks?|period) )end(?:s|ing))(?: is)?(?: on| in| the)? \**$/i;
+/** "Will be paid $5K on…" and "revised from $5K on…" give the day of the deed. */
+const DAY_OF_A_DEED =
+  /(?:(?:\bwill|['’]ll) [^;]{1,40} on|\b(?:revised|changed|amended|updated|raised|cut|lowered) from \S+ on|\bdue(?: on| by)?|\bpay(?:able)? by) $/;
 const AS_OF = /\b(?:as (?:of|at)|at|through|ended|ending|to|week of)(?: the)? \**$/i;
 const ARROW = /^\W{0,2}(?: ?[a-z/]{1,8})? ?(?:→|->) ?\W{0,2}$/i;
 const MAX_STEPS = 12;
@@ -30,9 +33,10 @@ export function isBase(text: string, mention: Span, change: boolean): boolean {
   return COMPARED.test(lead) || (change ? AGAINST : AFTER_A_MOVE).test(lead) || (change && AFTER_A_MOVE.test(lead));
 }
 
-/** Whether a period is when something runs out, which is not when its figures held. */
-export function isDeadline(text: string, mention: Span): boolean {
-  return DEADLINE.test(leadOf(text, mention).slice(-30));
+/** Whether a period is when something runs out, falls due or is done, which is not when its figures held. */
+export function isDeadline(text: string, mention: TimeMention): boolean {
+  const lead = leadOf(text, mention);
+  return DEADLINE.test(lead.slice(-30)) || (mention.period.day !== undefined && DAY_OF_A_DEED.test(lead));
 }
 
 /** Whether a period stands in brackets with a figure of its own, as in "(Q2: $5M)". */
@@ -97,10 +101,15 @@ export function governs(text: string, { end }: Span, start: number): boolean {
 export function governing(
   { text, quantities }: Passage,
   own: readonly TimeMention[],
-  { start, change }: Wording & Span,
+  { start, end, change }: Wording & Span,
 ): readonly TimeMention[] {
   const governor = own.findLast((it) => governs(text, it, start));
-  if (governor) return own.filter((it) => it.start <= governor.start);
+  // "…in 2024 ($4M in 2023)" has a period of its own.
+  const isDatedAside =
+    governor &&
+    text[start - 1] === '(' &&
+    own.some((it) => it.start > end && /^[^()]{1,20}$/.test(text.slice(end, it.start)));
+  if (governor) return own.filter((it) => (isDatedAside ? it.start > end : it.start <= governor.start));
   const ownsNext = ({ end }: Span): boolean =>
     end > start &&
     /^['’]s/.test(text.slice(end, end + 2)) &&
@@ -125,28 +134,36 @@ export function basisOf(
   return (month ?? quarter) && text.endsWith('last ', base.start) ? 'year' : undefined;
 }
 
-/** The period of one step of "a → b", under a heading that names as many: "Q1 → Q2", "October vs September". */
-export function periodOfStep(
-  { text, quantities }: Passage,
-  { start }: Span,
-  headings: readonly (readonly TimeMention[])[],
-): TimeMention | undefined {
+const areSteps = (text: string, a?: Span, b?: Span): boolean =>
+  Boolean(a && b && b.start - a.end < 16 && ARROW.test(text.slice(a.end, b.start)));
+
+/** A figure's place in "a → b → c", and the number of places. */
+export function stepOf({ text, quantities }: Passage, { start }: Span): { at: number; count: number } {
   const near = inside(quantities, { start: start - MAX_STEPS * 20, end: start + MAX_STEPS * 20 });
-  const joined = (a?: Span, b?: Span): boolean =>
-    Boolean(a && b && b.start - a.end < 16 && ARROW.test(text.slice(a.end, b.start)));
   const at = near.findIndex((it) => it.start === start);
   let [first, last] = [at, at];
-  while (joined(near[first - 1], near[first])) first--;
-  while (joined(near[last], near[last + 1])) last++;
-  const named = first < last ? headings.find(({ length }) => length)?.filter(({ period }) => !period.basis) : undefined;
+  while (areSteps(text, near[first - 1], near[first])) first--;
+  while (areSteps(text, near[last], near[last + 1])) last++;
+  return { at: at - first, count: last - first + 1 };
+}
+
+/** The period of one step of "a → b", under a heading that names as many: "Q1 → Q2", "October vs September". */
+export function periodOfStep(
+  passage: Passage,
+  figure: Span,
+  headings: readonly (readonly TimeMention[])[],
+): TimeMention | undefined {
+  const { text } = passage;
+  const { at, count } = stepOf(passage, figure);
+  const named = count > 1 ? headings.find(({ length }) => length)?.filter(({ period }) => !period.basis) : undefined;
   if (!named) return undefined;
   // "Last year → now" names its start alone.
-  if (named.length === 1) return at === first && named[0]?.period.back ? named[0] : undefined;
+  if (named.length === 1) return at === 0 && named[0]?.period.back ? named[0] : undefined;
   const [a, b] = named;
-  if (!a || !b || named.length !== last - first + 1) return undefined;
-  if (joined(a, b)) return named[at - first];
+  if (!a || !b || named.length !== count) return undefined;
+  if (areSteps(text, a, b)) return named[at];
   const isPair =
     named.length === 2 && /^ (?:vs\.?|versus|to|and|against|compared \w+) $/.test(text.slice(a.end, b.start));
   const isTurned = b.period.back || isLater(a.period, b.period);
-  return isPair ? named[isTurned ? last - at : at - first] : undefined;
+  return isPair ? named[isTurned ? 1 - at : at] : undefined;
 }

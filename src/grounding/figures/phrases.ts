@@ -20,6 +20,9 @@ const CAUSAL = new RegExp(`^\\W*(?:${CAUSE})\\b`, 'i');
 const CONTRAST = /^(?:compared|versus|vs|while|whereas|but)$/;
 const NAME_AFTER = /^(?:against|from|with)(?: \p{Lu}\p{L}+){1,3}(?:[,.;]| and\b)/u;
 const LINKING_WORD = /\b(?:to|on|at|in|of|for|across|over|by|per|an?|the|worth|up|down)\b/gi;
+const OF_A_WHOLE = /^\** (?:out )?of (?:the |its |their |y?our )?\**$/;
+const PREDICATE =
+  / (?:is|are|was|were|ha(?:ve|s|d)|(?:[a-z]{2,}ed|active|done|ready|live|met|won|lost)(?=[.,;)]|$| (?:in|on|by|so|at|and|to)\b))(?![a-z])/;
 const MAX_REACH = 300;
 const LIST_LINK = /^[\s*]*(?:,|,? ?and|&|\/)[\s*]*$/;
 
@@ -84,8 +87,19 @@ export function phrasesOf({ text, quantities, mentions, aliases }: Passage, sent
   /** "…in March, and April brought $5M" lists no periods. */
   function opensClause(time: Span): boolean {
     const hasFigure = inside(quantities, { start, end: time.start }).some(({ date }) => !date);
-    return hasFigure && !/^\s*(?:[.,;)]|and\b|respectively|$)/.test(text.slice(time.end, time.end + 16));
+    return (
+      hasFigure && !/^\s*(?:[.,;)]|and\b|(?:periods )?ended|respectively|$)/.test(text.slice(time.end, time.end + 16))
+    );
   }
+}
+
+/** In "3 of 5 criteria are met", what is said of the part after the whole: "are met". */
+export function predicateOf(text: string, phrase: Phrase, part?: Quantity, whole?: Quantity): Span | undefined {
+  if (!part || !whole || whole.start - part.end > 20 || !OF_A_WHOLE.test(text.slice(part.end, whole.start)))
+    return undefined;
+  const end = phrase.quantities.find(({ start, date }) => start > whole.start && !date)?.start ?? phrase.end;
+  const at = text.slice(whole.end, Math.min(end, whole.end + 40)).search(PREDICATE);
+  return at < 0 ? undefined : { start: whole.end + at, end };
 }
 
 /** The words of a phrase that belong to one of its quantities: from the link before it to the link after it. */

@@ -26,6 +26,8 @@ export interface Wording {
   /** The span that it is told per ("$5K a month"). */
   readonly per?: string;
   readonly hedge?: 'about' | 'over' | 'under';
+  /** Its bound is told as close to the value: "nearly", "just over", "up to". */
+  readonly close: boolean;
 }
 
 const HEDGES = {
@@ -34,6 +36,7 @@ const HEDGES = {
   under: 'nearly|almost|under|below|less than|fewer than|up to|at most|within|inside|shy of|short of|<|≤',
 };
 const HEDGE = new RegExp(`(?:^|[^a-z])(?:(${HEDGES.about})|(${HEDGES.over})|(${HEDGES.under})) ?$`);
+const CLOSE_BOUND = /\b(?:nearly|almost|up to|(?:just|little|slightly) [a-z]+(?: than| of)?) ?$/;
 const MOVE_BEFORE = new RegExp(
   `(?:^|[^a-z])(?:(${UP})|${DOWN})(?: (?:by|of|a|an|another|just|only|about|around|roughly|nearly|almost|over|more than|approximately|[a-z]+ly|[ymq]o[ymq])){0,3} ?~?$`,
 );
@@ -50,8 +53,13 @@ const MOVE_AFTER = new RegExp(
 const COMPARES = /^ (?:(above|more|bigger|larger|greater)|below|less|fewer|smaller)\b/;
 /** "$5K more" may be a further amount, so an amount compares only before "than". */
 const COMPARES_AMOUNT = /^ (?:(more)|less|fewer)\b[^,;.]{0,24} than\b/;
+/** The word after a number that makes a change one of percentage points. */
+export const POINTS = /^[ -](?:points?|pts?)\b/;
+const POINTS_LOST = /\b(?:lost|losing|gave up) $/;
+/** Which way is better depends on the metric. */
+const POINTS_APART = /^ (?:points?|pts) (?:better|worse|higher|lower|above|below|more|less)\b/;
 const SIDE_AFTER =
-  /^ (?:over|above|ahead of|under|below|short of|behind) (?:the |its |their )?(?:budget|plan|target|quota|goal|forecast)|^ (?:short\b(?!-)|(?:over|under|ahead|behind)(?=[,.;]| overall|$))/;
+  /^ (?:over|above|ahead of|under|below|short of|behind) (?:the |its |their )?(?:budget|plan|target|quota|goal|forecast)|^ (?:short\b(?!-)|(?:over|under|ahead|behind)(?=[,.;]| overall| on |$))/;
 const SIDE_NOUN = /^ (?:surplus|overrun|overage|shortfall)\b/;
 const SIDE_BEFORE = /\b(?:surplus|overrun|shortfall|deficit) of $/;
 const OUTCOME_BEFORE = new RegExp(
@@ -78,7 +86,7 @@ const PART =
   /\b(?:includ(?:e[sd]?|ing)|of which|compris(?:e[sd]|ing)|consist\w+ of|due to|driven by|offset by|attributable to|reflect\w*)(?: [a-z]+){0,4} $/;
 const SOME_OF_THEM = /^ [a-z]+s (?:with no|without|that|who|never)\b/;
 const PRESENT_WORD = /now|currently|today|latest|most|this/;
-const PRESENT = /\b(?:now|currently|today|latest|most recent|this (?:quarter|month|year|week))\b/;
+const PRESENT = /\b(?:now|currently|today|latest|most recent(?:ly)?|this (?:quarter|month|year|week))\b/;
 const BASELINE =
   /(?:\bfrom(?! (?!an? |the )[a-z]+ of ?$)|\bversus|\bvs\.?|\bcompared (?:to|with)|\bagainst|\b(?<!more |less )than|\bahead of|\binstead of|\bthe earlier|\b(?:above|below|beats?)(?= last)|\bafter|\bpreviously|\(was|\bhaving been(?: at)?|\b(?:up|down) on|[\d%][kmb]? to [a-z ]{2,30}['’]s)(?: (?:an?|the|about|approximately|just|only|roughly))?(?: [a-z\d' -]{1,50} of| (?:last|the prior|the previous) \w+['’]s)? ?$/;
 const IMPERATIVE = new RegExp(`^(?:${ADVICE_VERBS})\\b`);
@@ -106,6 +114,7 @@ export function wordingOf(text: string, { start, end, sign, unit }: Quantity): W
   const move =
     MOVE_BEFORE.exec(before.slice(-45)) ??
     (before.includes(' in ') && before.includes(' of ') ? MOVE_OF.exec(before) : null) ??
+    (POINTS.test(after) ? POINTS_LOST.exec(before) : null) ??
     (before.endsWith(' by ') ? MOVE_BY.exec(before) : null) ??
     (before.includes(' or ') ? MOVE_OR.exec(before) : null) ??
     (/\b(?:to|from) $/.test(before) ? null : MOVE_AFTER.exec(after)) ??
@@ -126,20 +135,23 @@ export function wordingOf(text: string, { start, end, sign, unit }: Quantity): W
     start,
     end,
     outcome: outcome ? (outcome[1] ? 1 : -1) : undefined,
-    change: moved !== undefined || sign === 1 || Boolean(side && SIDE_AFTER.test(after)),
+    change: moved !== undefined || sign === 1 || POINTS_APART.test(after) || Boolean(side && SIDE_AFTER.test(after)),
     side: side ? (/^ ?(?:over|above|ahead|surplus)/.test(side[0]) ? 1 : -1) : undefined,
     extreme: EXTREME.test(before),
     part: PART.test(words) || (!unit && SOME_OF_THEM.test(after)),
     present:
       (PRESENT_WORD.test(before) || PRESENT_WORD.test(after)) &&
       PRESENT.test(`${before.split(/[,;]|\. /).at(-1)} ${after.split(/[,;.]/)[0]}`) &&
-      !/\b(?:was|were|will|would)\b[^,;]*$/.test(before),
+      (!/\b(?:was|were|will|would)\b[^,;]*$/.test(before) || /(?:latest|most recent)[^,;.]*$/.test(before)),
     direction: sign ?? moved,
     baseline: departs || BASELINE.test(words) || (before.includes('(') && EARLIER_ASIDE.test(before)),
     per: per && spansIn(per)[0],
     arrival:
       arrives ||
-      (words.includes('to ') && ARRIVAL.test(before) && !/(?:amount|total|c[ao]m|compar)\w* to $/.test(before)),
+      (words.includes('to ') &&
+        ARRIVAL.test(before) &&
+        !/(?:amount|total|c[ao]m|compar|contribut|relat|attribut)\w* to $/.test(before)),
+    close: hedged !== null && CLOSE_BOUND.test(before),
     hedge: after.startsWith('+') ? 'over' : hedged ? (hedged[1] ? 'about' : hedged[2] ? 'over' : 'under') : undefined,
   };
 }

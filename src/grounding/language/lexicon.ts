@@ -70,6 +70,9 @@ export const SYNONYMS = `revenue rev sales turnover top_line
   sold sell
   held hold
   written wrote write
+  sent send
+  built build
+  driven drove drive
   start begin began beginning started
   expire expiry expiration
   renew renewal
@@ -83,7 +86,13 @@ export const SYNONYMS = `revenue rev sales turnover top_line
   week weekly
   day daily
   operating operations operational
-  cap capped ceiling limit limited`;
+  cap capped ceiling limit limited
+  latam latin_america
+  apac apj asia_pacific
+  uk britain united_kingdom
+  department dept
+  engineering eng
+  marketing mktg`;
 
 /** Each line is an abbreviation and the words it stands for. */
 export const ABBREVIATIONS = `arr annual recurring revenue

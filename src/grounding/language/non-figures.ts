@@ -1,15 +1,15 @@
 const NAMES_SOMETHING =
-  /\b(?:no\.|number|id|ids|ending(?: in| with)?|section|note|item|page|step|option|version|tier|phase|stage|level|part|article|clause|form|rule|error|code|status|http|suite|room|gate|sev|severity|priority|rank|(?<!(?:this|last|a|per) )week|wk|wave|top|bottom|series|chapter|table|figure|exhibit|iso|soc|asc|asu|ifrs|topic|zip|scope|slide|rule of|ext\.?)[:* ]{1,5}$/i;
+  /\b(?:no\.|number|id|ids|ending(?: in| with)?|section|note|item|page|step|option|version|tier|phase|stage|level|part|article|clause|form|rule|error|code|status|http|suite|room|gate|sev|severity|priority|rank|(?<!(?:this|last|a|per) )week|wk|wave|sprint|batch|top|bottom|series|chapter|table|figure|exhibit|iso|soc|asc|asu|ifrs|topic|zip|scope|slide|rule of|ext\.?)[:* ]{1,5}$/i;
 /** "By day 30" and "Year 2" say when, not how many. An odd step, as in "breakeven in month 26", is a result. */
 const STOCK_STEP = /^(?:[a-z]+|\d|1[0-24]|[369]0)$/i;
 const NAMES_A_STEP = /(?:^|[^a-z ] ?|\b(?:in|by|at|for|of|from|to|on|after) )(?:day|month|year) $/i;
 /** "One" stands for a thing after a determiner ("the only one"), and counts nothing in "one of" and "one-off". */
 const BEFORE_A_PRONOUN = /\b(?:the|this|that|which|every|each|no|any|an?|another) (?:(?!and|with|of)[\w-]+ ){0,2}\**$/i;
 const AFTER_A_PRONOUN = /^(?: of (?!\d)|-(?:off|time|way|to-|on-|stop|sided)| another\b)/;
-/** Links, phone numbers, network addresses, citations and ids made of several groups. */
+/** Links, phone numbers, network addresses, citations, "24/7", ageing bands ("31–60 days:") and ids made of several groups. */
 const ADDRESS =
-  /\bhttps?:\/\/[^\s)]+|(?:\+\d{1,3}[ -])?(?:\(\d{3}\) ?|\b\d{3}[-.])\d{3}[-.]\d{4}\b|\+\d\d?(?: \d{2,4}){3,4}\b|\b\d+(?:\.\d{1,2}){2,3}\b(?!\.?\d)|\[\^?\d\d?\]|\b[\da-f]{8}-[\da-f-]{27}\b|\b\d{2,}(?:-\d{2,}){2,}\b/g;
-const MAY_HOLD_ADDRESS = /:\/\/|\d[-.]\d+[-.]\d|[[+]\^?\d|\d\) ?\d|-[\da-f]{4}-/;
+  /\bhttps?:\/\/[^\s)]+|\b24[/x×][57](?:[/x×]365)?\b|\b\d{1,3}(?:[–-]\d{1,3}|\+)(?= days?(?:\**:| bucket))|(?:\+\d{1,3}[ -])?(?:\(\d{3}\) ?|\b\d{3}[-.])\d{3}[-.]\d{4}\b|\+\d\d?(?: \d{2,4}){3,4}\b|\b\d+(?:\.\d{1,2}){2,3}\b(?!\.?\d)|\[\^?\d\d?\]|\b[\da-f]{8}-[\da-f-]{27}\b|\b\d{2,}(?:-\d{2,}){2,}\b/g;
+const MAY_HOLD_ADDRESS = /:\/\/|24[/x×]|\d\+? days?(?:\**:| b)|\d[-.]\d+[-.]\d|[[+]\^?\d|\d\) ?\d|-[\da-f]{4}-/;
 
 /** Whether a number without a unit is a name, an id or a pronoun. */
 export function isLabel(text: string, from: number, numeral: string): boolean {

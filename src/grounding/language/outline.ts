@@ -22,7 +22,7 @@ const MAX_EARLIER = 6;
 const [BOLD_RANK, LEAD_IN_RANK, BULLET_RANK] = [7, 8, 9];
 /** The mark comes first, so that the search looks behind only where there is one. */
 const SENTENCE_END =
-  /[.!?](?<!(?:\b(?:[A-Z]|vs|[Ii]nc|[Cc]orp|Ltd|Co|No|Mrs?|Ms|Dr|St|Jr|approx|est|[Aa]vg|e\.g|i\.e|incl|excl|Mio|Mrd|ca|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)|^\W{0,6}\d\d?).)[*_)"”]{0,3}\s+(?=[^a-z\s])/g;
+  /[.!?](?<!(?:\b(?:[A-Z]|vs|[Ii]nc|[Cc]orp|Ltd|Co|No|Mrs?|Ms|Dr|St|Jr|approx|est|[Aa]vg|e\.g|i\.e|incl|excl|ca|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)|^\W{0,6}\d\d?).)[*_)"”]{0,3}\s+(?=\S)(?!(?<=M(?:io|rd)\. )(?:[^A-Z]|[A-Z]{2}|Euro\b))/g;
 
 /** The cells of a row whose columns are divided by pipes. */
 export function pipeCells(row: string, offset = 0): Span[] | undefined {
@@ -97,8 +97,12 @@ export function readOutline(text: string): Line[] {
 export function sentencesOf(text: string, { start, end }: Span): Span[] {
   const sentences: Span[] = [];
   let from = start;
-  for (const match of matchesOf(SENTENCE_END, text.slice(start, end))) {
+  const line = text.slice(start, end);
+  // Chat is often written without capitals; elsewhere a small letter goes on after an abbreviation.
+  const hasCapitals = !/^[a-z]+\b/.test(line);
+  for (const match of matchesOf(SENTENCE_END, line)) {
     const to = start + match.index + match[0].length;
+    if (hasCapitals && /[a-z]/.test(text.charAt(to))) continue;
     sentences.push({ start: from, end: to });
     from = to;
   }

@@ -8,6 +8,7 @@ import {
   DATE,
   PERCENT,
   PERCENTAGE_POINTS,
+  sameCurrency,
   scaleNamed,
   type Unit,
   unitNamed,
@@ -102,13 +103,15 @@ function readAt(text: string, from: number, numeral: string, free: number): Quan
   const ofMoney = Boolean(currency) || unitNamed(nextWord)?.dimension === 'money';
   const scale = suffixed && word ? scaleAfter(word, gap, ofMoney) : undefined;
   const trailing = suffixed ? unitAfter(scale ? nextWord : word) : undefined;
-  const unit = currency && trailing?.dimension !== 'money' ? unitNamed(currency) : trailing;
+  const leading = currency ? unitNamed(currency) : undefined;
+  // "$5M CAD" says which dollar; "a £5M euro gain" is in pounds.
+  const unit = currency && !(trailing && sameCurrency(leading ?? trailing, trailing)) ? leading : trailing;
   if (scale && trailing && unit === trailing) end += whole.length;
   else if (scale || (trailing && unit === trailing)) end += closed.length + gap.length + word.length;
   else if (inner && closed) end += closed.length;
   else if (!closed && gap === '' && /^(?:st|nd|rd|th|s|[A-Z]\w*)$/.test(word)) return undefined;
   const after = text.slice(end, end + 8);
-  if (inWord || (!currency && /^(?::\d[\ds]|_|[A-Za-z]+\d|-[A-Z]\b|-\d+-\d| ?[ap]\.?m\b|\/7\b)/i.test(after)))
+  if (inWord || (!currency && /^(?::\d[\ds]|_|[A-Za-z]+\d|-[A-Z]\b|-\d+-\d| ?[ap]\.?m\b)/i.test(after)))
     return undefined;
   if (numeral === '000' || (!unit && !scale && isLabel(text, from, numeral))) return undefined;
 
@@ -163,6 +166,13 @@ function joinRange(text: string, low: Quantity, high: Quantity): [Quantity, Quan
   ];
 }
 
+/** "1 h 47 min" as one length of time. */
+function joinDuration(text: string, hours: Quantity, minutes: Quantity): [Quantity] | undefined {
+  if (hours.unit?.name !== 'hours' || minutes.unit?.name !== 'minutes' || minutes.digits >= 60) return undefined;
+  if (!/^(?: | and )?$/.test(text.slice(hours.end, minutes.start))) return undefined;
+  return [{ ...minutes, start: hours.start, digits: hours.digits * 60 + minutes.digits }];
+}
+
 /** A day of the calendar as a quantity, so that it can be bound like any other. */
 export function dateQuantity({ start, end, period }: TimeMention): Quantity {
   return { start, end, digits: (period.month ?? 0) * 100 + (period.day ?? 0), precision: 0, unit: DATE, date: period };
@@ -184,7 +194,7 @@ export function readQuantities(original: string, mentions: readonly TimeMention[
         ? undefined
         : readAt(text, index, numeral, last?.end ?? -16);
     if (!quantity) continue;
-    const range = last && joinRange(text, last, quantity);
+    const range = last && (joinDuration(text, last, quantity) ?? joinRange(text, last, quantity));
     if (range) found.splice(-1, 1, ...range);
     else found.push(quantity);
   }

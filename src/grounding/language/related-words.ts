@@ -8,17 +8,17 @@ export const RELATED = `revenue bookings invoice billings: cost paid business so
   recurring contract subscription: paid cost worth renewal deal agreement
   bookings won closed signed: sold landed secured converted deal
   pipeline open: remaining deal play funnel active unresolved live
-  backlog queue pending: open waiting awaiting remaining unresolved
+  backlog queue pending waitlist: open waiting awaiting remaining unresolved
   profit margin: kept keep made return profitable lost
   cost fee charge price fare: paid invoice bill each apiece quote rate expensive cheap cheaper cheapest
   paid payout disbursed collected: received cash settled
-  balance remaining due receivable payable: left leave leaving still overdue hold held go
+  balance remaining due receivable payable pending: left leave leaving still overdue hold held go
   overdue aging: due past behind old older oldest
-  gap shortfall deficit: short need behind miss remaining go away target
-  overage excess surplus: over incremental beyond above exceed
+  gap shortfall deficit: short hole need still behind miss remaining go away target
+  overage excess surplus: over more incremental beyond above exceed
   target: against need required allowance promise threshold reach aim
   threshold cap maximum allowance included: target allowed allow line
-  required needed: need must would target
+  required needed recommended benchmark: need must would target bar guideline
   forecast projection: will would should heading complete course track pace predict likely call
   actual: came delivered cost landed booked used so
   attainment: target complete achieved hit reached
@@ -26,7 +26,7 @@ export const RELATED = `revenue bookings invoice billings: cost paid business so
   probability confidence: likely odds likeliest
   change yoy uplift: up down grew grow growing grown rose rise fell added gain gained lost off improved faster fastest slipped dropped shrank more less higher lower increased decreased declined
   new created added opened generated: built brought gained fresh signed sourced raised
-  lost churn cancelled cancellation contraction: leave leaving remaining cost departed walked away reduction
+  lost churn cancelled cancellation contraction exit: leave leaving remaining cost departed walked away reduction
   expansion: added grew current incremental upgrade growth
   retention retained renewal: kept keep keeping stay stayed stick
   active used consumed: adoption log logging burn burned drawn adopt engaged
@@ -47,7 +47,7 @@ export const RELATED = `revenue bookings invoice billings: cost paid business so
   cycle duration age days time: take took taking long longer sat sitting wait waited last
   response reply: wait waited answer respond hear
   resolved complete: fix fixed closed done settled
-  end expire maturity: until through runs lapse complete closed out
+  end expire maturity: until through runs lapse complete closed out renewal
   start effective opening beginning: since opened began launched signed joined
   ending closing end: ended closed complete now current
   due deadline: by before target
@@ -55,12 +55,12 @@ export const RELATED = `revenue bookings invoice billings: cost paid business so
   term length: over year agreement commit
   requested proposed: ask asked asking want wants offer quote
   approved granted: authorised authorized countered agreed allowed
-  savings saved: save cut reduce
+  savings saved: save cut reduce trim
   potential upside whitespace: room headroom could incremental opportunity
   refund return: back sent
   credit: drawn promo
   score rating health satisfaction: rated rate
-  current latest: now present
+  current latest final: now present last
   original initial baseline: first started began normal was
   high best upper: top maximum optimistic upside most
   low worst lower: bottom minimum pessimistic downside least
@@ -83,4 +83,9 @@ export const RELATED = `revenue bookings invoice billings: cost paid business so
   after post: now since
   our ours: we us
   delivered reported: actual
+  impact effect: cost added drag helped hurt reduced
+  quote bid offer: price proposed
+  email: message sent
+  deployed installed: used running
+  exposure: drawn owed
   rank position: place ranked`;

@@ -130,18 +130,16 @@ export function relativesOf(term: string): readonly string[] {
   return lexicon().relatives.get(term) ?? [];
 }
 
-const ORDINALS = ['first', 'second', 'third', 'fourth', 'fifth', 'sixth'];
+/** "One" is too often no number. */
+const PLACES = ['first', 'second two', 'third three', 'fourth four', 'fifth five', 'sixth six'].map(split);
 
-/** What a word hints at besides its term: the number of an ordinal, or the stem of a word that has none, such as "grew". */
+/** What a word hints at besides its term: the number of "third" or "year three", or the stem of a word that has none, such as "grew". */
 export const hintOf = remembered((text): string => {
   const { empty, concepts, hints } = lexicon();
   const lower = text.toLowerCase();
   const term = concepts.get(stem(lower)) ?? stem(lower);
-  return ORDINALS.includes(lower)
-    ? String(ORDINALS.indexOf(lower) + 1)
-    : empty.has(lower) && hints.has(term)
-      ? term
-      : '';
+  const place = PLACES.findIndex((words) => words.includes(lower)) + 1;
+  return place ? String(place) : empty.has(lower) && hints.has(term) ? term : '';
 });
 
 /** Whether general business language knows a term as something that is measured. */

@@ -20,8 +20,10 @@ const DAY = '([0-3]?\\d)(?:st|nd|rd|th)?';
 const NOT_AMOUNT = '(?![.,]\\d|\\s?%|:\\d)';
 const YEAR = `((?:19|20)\\d\\d)${NOT_AMOUNT}`;
 const NAMED_YEAR = `(?:(?:fy|cy|fiscal(?: year)?|calendar(?: year)?) ?['’]?|['’]|(?=\\d{4}))((?:19|20)?\\d\\d)${NOT_AMOUNT}`;
+const OPENS_RANGE = '\\b(?:from|between) ';
 const GRAIN = '(year|quarter|month|week|day)';
-const COUNT = '(\\d{1,3}|two|three|four|five|six|seven|eight|nine|ten|twelve|thirteen|thirty|ninety)';
+const COUNT =
+  '(\\d{1,3}|twenty-six|thirty-nine|fifty-t(?:wo|hree)|two|three|four|five|six|seven|eight|nine|ten|twelve|thirteen|thirty|ninety)';
 const ORDINALS = ['fi', 'se', 'th', 'fo'];
 const GRAINS: Readonly<Record<string, Grain>> = { y: 'year', q: 'quarter', m: 'month', w: 'week', d: 'day' };
 
@@ -51,6 +53,17 @@ function partOfYear(kind = '', number = '', year?: string): Period {
   return inYear(year, /^h/i.test(kind) ? { half: index } : { quarter: index });
 }
 
+/** "2019/20" is one fiscal year; "2027–29" is a stretch of them, and dates nothing. */
+function yearsFrom(first: number, last: number): Period | undefined {
+  return last === first + 1 ? { year: 2000 + last } : last > first && last <= first + 10 ? NO_PERIOD : undefined;
+}
+
+/** The window of "over the last 30", whose noun went with an earlier figure. */
+function shortWindow(count = ''): Period {
+  const size = valueOfWords(count);
+  return size === 12 ? trailing(count, 'month') : size % 30 === 0 ? trailing(count, 'day') : NO_PERIOD;
+}
+
 /** Earlier rules win where two overlap. */
 const RULES: readonly Rule[] = [
   [
@@ -68,8 +81,18 @@ const RULES: readonly Rule[] = [
   [/[a-z]-[23]\d/i, `(?<!\\d-)${MONTH}-([23]\\d)(?!-)`, ([m, y]) => inYear(y, { month: monthOf(m) })],
   [
     HAS_MONTH,
-    `${MONTH}\\.?[^\\S\\n]?${DAY}\\b${NOT_AMOUNT}(?: ?[–-] ?[0-3]?\\d\\b${NOT_AMOUNT})?(?:\\s?,?\\s{0,2}${YEAR})?`,
-    ([m, d, y]) => (m === 'may' ? undefined : date(y, monthOf(m), Number(d))),
+    `${MONTH}(?:\\.(?<!\\b\\d\\d? \\w+\\.))?[^\\S\\n]?${DAY}\\b${NOT_AMOUNT}(?: ?[–-] ?[0-3]?\\d\\b${NOT_AMOUNT})?(?:\\s?,?\\s{0,2}${YEAR})?`,
+    ([m, d, y]) => date(y, monthOf(m), Number(d)),
+  ],
+  [
+    /\d (?:to|and|through) [0-3]?\d\b/,
+    `${DAY}(?<=${OPENS_RANGE}${MONTH}\\.? \\d\\d? (?:to|and|through) \\w+)${NOT_AMOUNT}(?:, ${YEAR})?`,
+    ([d, m, y]) => date(y, monthOf(m), Number(d)),
+  ],
+  [
+    /\d(?:[–-]| to | and )\d\d? [A-Z]/,
+    `${DAY}(?:(?<=${OPENS_RANGE}\\w+)|(?<![$€£.,]\\d+)(?=[–-]))(?=(?:[–-]| to | and )\\d\\d? ${MONTH}\\b)`,
+    ([d, m]) => date(undefined, monthOf(m), Number(d)),
   ],
   [
     HAS_MONTH,
@@ -98,8 +121,9 @@ const RULES: readonly Rule[] = [
   [
     /\d\d[-–/]\d\d/,
     `(?:fy ?|(?=20\\d\\d))(?:20)?(\\d\\d)[-–/](\\d\\d)${NOT_AMOUNT}`,
-    ([first, last]) => (Number(last) === Number(first) + 1 ? inYear(last) : undefined),
+    ([first, last]) => yearsFrom(Number(first), Number(last)),
   ],
+  [/ ['’][12]\d\b/, `(?<= )['’]([12]\\d)(?!['’])${NOT_AMOUNT}`, ([y]) => inYear(y)],
   [/\bF[12]\d\b/, 'f([12]\\d)(?![-.,]?\\d)', ([y]) => inYear(y)],
   [/fy|cy|fiscal/i, `(?:fy|cy|fiscal(?: year)?) ?['’]?((?:19|20)?\\d\\d)${NOT_AMOUNT}`, ([y]) => inYear(y)],
   [/(?:19|20)\d\d/, `(?<![$€£¥]\\s?|#|\\d[.,]|[a-z]-)(19[5-9]\\d|20[0-5]\\d)${NOT_AMOUNT}`, ([y]) => inYear(y)],
@@ -124,8 +148,23 @@ const RULES: readonly Rule[] = [
     `${COUNT}[- ]${GRAIN}s?(?= (?:(?:ended|ending|to [a-z]{3,9} \\d)|(?:fiscal )?(?:periods?|year)\\b))`,
     ([n, g]) => trailing(n, g),
   ],
+  [
+    /-month /,
+    '(three|six|nine|twelve)-month(?= (?:revenue|sales|spend|profit|income|loss|earnings|results|capital|operating|net)\\b)',
+    ([count]) => trailing(count, 'month'),
+  ],
+  [
+    /(?:over|in|for) the [lp]ast \w+(?:[,.;)]| and| but|$)/,
+    `(?<=(?:over|in|for) the )[lp]ast ${COUNT}(?=[,.;)](?!\\d)| and | but |$)`,
+    ([count]) => shortWindow(count),
+  ],
   [/ling year/i, '(?:trailing|rolling) year', () => trailing('12', 'month')],
-  [/ and (?:six|nine) /i, `(three|six)(?= and (?:six|nine) months)`, () => NO_PERIOD],
+  [/ and (?:six|nine) /i, `(three|six)(?= and (?:six|nine) months)`, ([count]) => trailing(count, 'month')],
+  [
+    / the (?:three|six|nine) months/,
+    '(?<=(?:for|in|over|during) the )(three|six|nine) months',
+    ([count]) => trailing(count, 'month'),
+  ],
   [
     HAS_GRAIN,
     `(?:(?:same|this(?= time| point)|comparable|corresponding) (?:period|quarter|month|point|time|week) (?:of |in )?(?:the )?)?(?:(?:last|prior|previous|prev|preceding|linked)[- ](?:fiscal )?(year|quarter|month|week|day|period)|(?:one )?${GRAIN}[- ](?:ago|earlier|before|prior))(?: (?:quarter|period))?`,

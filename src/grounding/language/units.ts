@@ -38,7 +38,7 @@ const SHARED_SIGNS: Readonly<Record<string, readonly string[]>> = {
 
 const MONEY =
   '$ dollar dollars|USD us$ u.s.$|EUR € euro euros|GBP £ sterling|¥|JPY yen|CNY rmb yuan|INR ₹ rupees|KRW ₩|CAD c$ ca$|' +
-  'AUD a$ au$|NZD nz$|SGD s$|HKD hk$|BRL r$|MXN mx$|TWD nt$|CHF francs';
+  'AUD a$ au$|NZD nz$|SGD s$|HKD hk$|BRL r$|MXN mx$|TWD nt$|CHF francs franc';
 
 const MEASURES: readonly (readonly [Unit['dimension'], number, string])[] = [
   ['time', 0.001, 'milliseconds millisecond ms millis'],
@@ -52,18 +52,20 @@ const MEASURES: readonly (readonly [Unit['dimension'], number, string])[] = [
   ['data', 1, 'bytes'],
   ['data', 1e3, 'kB kib kilobytes'],
   ['data', 1e6, 'MB mib megabytes'],
-  ['data', 1e9, 'GB gib gigabytes'],
-  ['data', 1e12, 'TB tib terabytes'],
+  ['data', 1e9, 'GB gib gigabytes gigabyte'],
+  ['data', 1e12, 'TB tib terabytes terabyte'],
   ['data', 1e15, 'PB pib petabytes'],
   ['length', 0.01, 'cm centimetres centimeters'],
   ['length', 0.0254, 'inches inch'],
   ['length', 0.3048, 'feet ft'],
   ['length', 1, 'metres meters'],
-  ['length', 1000, 'km kilometres kilometers'],
-  ['length', 1609.344, 'miles mile'],
+  ['length', 1000, 'km kilometres kilometers kilometre kilometer'],
+  ['length', 1609.344, 'miles mile mi'],
+  ['mass', 1e-6, 'mcg micrograms'],
+  ['mass', 0.001, 'mg milligrams'],
   ['mass', 1, 'grams gram g'],
   ['mass', 453.592, 'lb lbs'],
-  ['mass', 1000, 'kg kilograms kilos'],
+  ['mass', 1000, 'kg kilograms kilogram kilos'],
   ['mass', 1e6, 'tonnes tonne tons'],
   ['mass', 1e9, 'kilotonnes kt'],
   ['volume', 1, 'litres litre liters liter'],
@@ -110,7 +112,7 @@ export function unitNamed(word: string): Unit | undefined {
   return UNITS.get(word.toLowerCase());
 }
 
-const SHORT_TIMES: Readonly<Record<string, string>> = { s: 'seconds', d: 'days' };
+const SHORT_UNITS: Readonly<Record<string, string>> = { s: 'seconds', d: 'days', m: 'metres', c: '°C', f: '°F' };
 
 /** The unit of some dimension among the words of a field's name, as in `km_driven` and `lead_time_d`. */
 export function unitAmong(words: readonly string[], dimension: Unit['dimension']): Unit | undefined {
@@ -119,7 +121,7 @@ export function unitAmong(words: readonly string[], dimension: Unit['dimension']
     const isWhen = /^(?:per|\d+)$/.test(words[at - 1] ?? '') || /^(?:year|yr|month|mo|week|wk|day|hour)$/.test(word);
     const isShort = word.length === 1 || word === 'min';
     if (isWhen || (isShort && (at === 0 || at < words.length - 1))) continue;
-    const unit = unitNamed(word.length === 1 ? (SHORT_TIMES[word] ?? word) : word);
+    const unit = unitNamed(word.length === 1 ? (SHORT_UNITS[word] ?? word) : word);
     if (unit?.dimension === dimension) return unit;
   }
   return undefined;
