@@ -103,6 +103,8 @@ describe('moves', () => {
     ['Orders MOVE to 618 (2018: 540).', 'rose', 'fell'],
     ['Orders: 540 → 618 MOVE', '⬆️', '⬇️'],
     ["Orders were 618, MOVE than last year's 540.", 'higher', 'lower'],
+    ['Orders were 618, MOVE than the 540 of 2018.', 'more', 'fewer'],
+    ["Orders were 618, MOVE last year's 540.", 'ahead of', 'behind'],
   ])('checks the way of %j', (answer, right, wrong) => {
     expect([right, wrong].map((word) => reversals(answer.replace('MOVE', word)))).toEqual([[], [618]]);
   });

@@ -1,6 +1,6 @@
 import { type Fact, metricOf, unitOf } from '../evidence/fact';
 import { CHANGE } from '../evidence/label';
-import type { Figure } from '../figures/figures';
+import { CLOSENESS, type Figure } from '../figures/figures';
 import { resultsIn, spansIn } from '../language/cue-words';
 import { spaced } from '../language/terms';
 import { PERCENT, PERCENTAGE_POINTS, sameCurrency } from '../language/units';
@@ -10,6 +10,11 @@ const COST =
   /expens|cost|tax(?!\w* (?:income|profit|loss))|charge|interest|paid|payment|allowance|amorti[sz]|depreciat/i;
 /** Results that can fall on either side of zero. */
 const NET = /\bnet$|net.?(?:flow|add|new|change)|ebit|margin|return\b|cash flow/i;
+
+/** A minus on one of these cannot be a way of writing an outlay. */
+const NO_OUTLAY = /uplift|increase|growth|margin|score|nps/i;
+
+const BELOW_ZERO = /^(?:los[eist]|negative|minus|below|under|red$|deficit|unprofit)/i;
 
 const SPAN = /^(?:year|quarter|month|week|day)$/;
 
@@ -26,7 +31,7 @@ function titlesOf(fact: Fact): string[] {
 /** Whether a fact says that something is over (1) or under (-1) its mark; 0 when its name leaves that open. */
 function sideOf({ key, value, scope }: Fact): number {
   if (scope.prose) return 0;
-  if (/shortfall|deficit|underspend/i.test(key.text)) return -Math.sign(value);
+  if (/shortfall|deficit|underspend|remaining/i.test(key.text)) return -Math.sign(value);
   if (/overrun|surplus|overage|overspend|excess/i.test(key.text)) return Math.sign(value);
   return /gap/i.test(key.text) && value < 0 ? -1 : 0;
 }
@@ -50,8 +55,11 @@ function outcomeOf(fact: Fact): number {
 function contradictsMove({ direction, sign, unit }: Figure, fact: Fact): boolean {
   if (!direction || Math.sign(fact.value) !== -direction) return false;
   const isRelative = unit?.dimension === 'percent';
-  if (!fact.signed) return direction === 1 && !fact.scope.prose && (sign === 1 || isRelative);
   const titles = titlesOf(fact);
+  if (!fact.signed) {
+    if (fact.scope.prose) return false;
+    return direction === 1 ? sign === 1 || isRelative : sign === -1 && titles.some((title) => NO_OUTLAY.test(title));
+  }
   if (isChange(fact))
     return (
       Boolean(fact.scope.prose) ||
@@ -66,6 +74,19 @@ function contradictsMove({ direction, sign, unit }: Figure, fact: Fact): boolean
     sign === 1 ||
     isRelative ||
     !(fact.scope.prose || (fact.scope.subjects.length && titles.some((it) => COST.test(it))))
+  );
+}
+
+/** Whether a margin below zero is told as a plain one, with no word near it that could stand for the minus. */
+function dropsMinus({ digits, bracketed, change, outcome, unit, layers }: Figure, fact: Fact): boolean {
+  if (fact.value >= 0 || digits < 0 || unit !== PERCENT || bracketed || change || outcome || fact.scope.prose)
+    return false;
+  const isMargin = fact.key.terms.includes('margin') && !isChange(fact);
+  return (
+    isMargin &&
+    !layers.some(
+      ({ closeness, words }) => closeness > CLOSENESS.paragraph && words.some(({ text }) => BELOW_ZERO.test(text)),
+    )
   );
 }
 
@@ -96,5 +117,5 @@ export function symbolsFit(figure: Figure, fact: Fact): 'same' | 'currency' | 'u
   if (unit === PERCENTAGE_POINTS && own === PERCENT && isChange(fact) && !ofRate()) return 'unit';
   if (side && sideOf(fact) === -side) return 'direction';
   if (outcome && figure.digits > 0 && !figure.bracketed && outcomeOf(fact) === -outcome) return 'direction';
-  return contradictsMove(figure, fact) ? 'direction' : 'same';
+  return contradictsMove(figure, fact) || dropsMinus(figure, fact) ? 'direction' : 'same';
 }

@@ -22,6 +22,10 @@ const MAX_PERCENT = 300;
 /** Up to this, a bare number is a small count. */
 export const MAX_SMALL_COUNT = 12;
 const SLACK = 1 + 1e-9;
+/** Shares that are hardly ever a percent or two, so that a small value is a fraction. */
+const LARGE_SHARE =
+  /^(?!.*(?:change|delta|growth|diff|pts|points)).*(?:adoption|activation|attainment|probability|confidence|retention|utili[sz]ation|occupancy|win.?rate)/i;
+const SLIPS = [0.01, 0.1, 10, 100];
 const THOUSANDS = [1e-9, 1e-6, 1e-3, 1, 1e3, 1e6, 1e9];
 
 /** How many digits of a figure carry information. */
@@ -43,12 +47,12 @@ export function isSmallCount({ unit, scale, digits, precision, spelled, sign }: 
 
 /** What a figure can be a rounding of. Trailing zeros and hedges such as "about" or "over" widen it. */
 export function rangeOf(figure: Figure): Range {
-  const { digits, precision, hedge, scale = 1 } = figure;
+  const { digits, precision, hedge, close, scale = 1 } = figure;
   const size = Math.abs(digits);
   const zeros = precision < 0.5 || !size ? precision : 10 ** (String(size).length - significantDigits(figure)) / 2;
   const rounded = size * scale >= 1000 ? Math.min(zeros, size * 0.02) : 0;
   const slack = Math.max(precision, hedge ? Math.max(Math.min(zeros, size * 0.1), size * 0.01) : rounded);
-  const bound = Math.max(slack, Math.min(zeros * 2, size * 0.5), size * 0.03);
+  const bound = Math.max(slack, Math.min(zeros * 2, size * (close ? 0.12 : 0.5)), size * 0.03);
   const [below, above] =
     hedge === 'over' ? [precision, bound] : hedge === 'under' ? [bound, precision] : [slack, slack];
   return { low: ((size - below) * scale) / SLACK, high: (size + above) * scale * SLACK };
@@ -105,7 +109,9 @@ function percentFactors(fact: Fact, unit: Unit): number[] {
       ? [1 / unit.size, 100 / unit.size]
       : [own.size / unit.size];
   }
-  const fraction = size < 1 && (/ratio|fraction/i.test(fact.key.text) || size !== Number(size.toFixed(2)));
+  const fraction =
+    (size < 1 && (/ratio|fraction/i.test(fact.key.text) || size !== Number(size.toFixed(2)))) ||
+    (size < 2 && !fact.scope.prose && LARGE_SHARE.test(fact.key.text));
   return (fraction ? [100] : size <= 10 ? [1, 100] : [1]).map((factor) => factor / unit.size);
 }
 
@@ -120,7 +126,10 @@ function faithfulFactors(figure: Figure, fact: Fact): number[] {
     return unit.dimension === 'data' ? [factor, 1024 ** (Math.log10(factor) / 3)] : [factor];
   }
   const { scaleUnknown, prose } = fact.scope;
-  const factors = scaleUnknown && !fact.scale && (prose || !fact.scope.scale) ? [1, 1e3, 1e6] : [scaleOf(fact)];
+  // A table in thousands does not round its millions to thousands again.
+  const isWhole = fact.value > 1e6 && fact.value % 1000 === 0 && fact.value % 25_000 !== 0;
+  const factors =
+    scaleUnknown && !isWhole && !fact.scale && (prose || !fact.scope.scale) ? [1, 1e3, 1e6] : [scaleOf(fact)];
   const perUnit = (): boolean =>
     (!Number.isInteger(fact.value * 10) &&
       (scaleOf(fact) === 1e3 || (fact.scope.subjects.length > 0 && Math.abs(fact.value) < 100))) ||
@@ -147,7 +156,11 @@ const wordsOf = remembered(
 
 /** A fact without a unit, with the one that its name hints at for a figure in such units. */
 function withHintedUnit(fact: Fact, { dimension }: Unit): Fact {
-  const unit = fact.unit || fact.scope.prose ? undefined : unitAmong(wordsOf(fact.key.text), dimension);
+  if (fact.unit || fact.scope.prose) return fact;
+  const section = fact.scope.sections.at(-1)?.text;
+  const unit =
+    unitAmong(wordsOf(fact.key.text), dimension) ??
+    (section && !section.includes(' ') ? unitAmong(wordsOf(section), dimension) : undefined);
   return unit ? { ...fact, unit } : fact;
 }
 
@@ -166,6 +179,8 @@ export function fitTo(figure: Figure): (fact: Fact) => Fit | undefined {
     (size >= low && size <= high) || size === (alternative ?? Number.NaN) * scale;
   const converts = unit && unit.dimension !== 'money' && unit.dimension !== 'percent';
   const near = leadingDigitsTest(figure);
+  // A zero too many or too few shows only in an amount that is long enough not to match by chance.
+  const maySlip = written * scale >= 1000 && (significantDigits(figure) > 1 || unit?.dimension === 'money');
   return (given) => {
     const fact = converts ? withHintedUnit(given, unit) : given;
     const size = Math.abs(fact.value);
@@ -186,17 +201,21 @@ export function fitTo(figure: Figure): (fact: Fact) => Fit | undefined {
     const sameDigits = size > 0 && Math.abs(size - written) <= precision * SLACK;
     const own = unitOf(fact);
     const otherUnit = unit && own && (unit.dimension !== own.dimension || unit.size !== own.size);
-    if (otherUnit) return sameDigits || (own === BASIS_POINTS && size === written * 10) ? 'unit' : undefined;
+    if (otherUnit) {
+      // 1,640 GB told as "1.64 PB" has the digits of a right conversion.
+      const isConverted =
+        converts && unit.dimension === own.dimension && written !== Math.round(written) && holds(size / 1000);
+      return sameDigits || isConverted || (own === BASIS_POINTS && size === written * 10) ? 'unit' : undefined;
+    }
     if (unit?.dimension === 'percent')
-      return sameDigits || [1000, 100, 10, 0.01].some((by) => Math.abs(size * by - written) < 1e-9)
-        ? 'scale'
-        : undefined;
+      return sameDigits || [1000, ...SLIPS].some((by) => Math.abs(size * by - written) < 1e-9) ? 'scale' : undefined;
     const shifted =
       size > 0 &&
       ((unit && unit.dimension !== 'time' && (own || unit.dimension === 'money')) || scale > 1 || written >= 1000) &&
       THOUSANDS.some((by) => holds(size * by) || holds(size * by * scaleOf(fact)));
     const otherScale = sameDigits && ((scale > 1 && scaleOf(fact) > 1) || (scale < 1 && precision < 0.5));
     const centsAsWhole = unit?.dimension === 'money' && written >= 10 && Math.abs(size * 100 - written) < 1e-6;
-    return shifted || otherScale || centsAsWhole ? 'scale' : undefined;
+    const slipped = maySlip && SLIPS.some((by) => Math.abs(size * scaleOf(fact) * by - written * scale) < 1e-6);
+    return shifted || otherScale || centsAsWhole || slipped ? 'scale' : undefined;
   };
 }

@@ -18,7 +18,11 @@ const SIZE = '(?:(?: by| of|,? or|,)? [^\\sa-z]*\\d\\S*(?: (?:[mb]illion|thousan
 const ADVERB = '(?: (?:[a-z]+ly|again|back|further))?';
 const MOVED_FROM = new RegExp(`${MOVE}${ADVERB}${SIZE} (?:from|on) ${HEDGE}`);
 const MOVED_TO = new RegExp(`${MOVE}${ADVERB}${SIZE} to ${HEDGE}`);
-const COMPARED = new RegExp(`\\b(?:(higher than|above)|lower than|below) (?:the |\\w+ \\w+['’]s |\\w+['’]s )?${HEDGE}`);
+const WHOSE = "(?:the |(?:\\w+ )?\\w+['’]s )";
+/** A bare "more than $5M" is a bound, and costs that are "ahead of the budget" may be on either side of it. */
+const COMPARED = new RegExp(
+  `\\b(?:(higher than|above|more than(?= the |.*['’]s )|ahead of(?= last))|lower than|below|(?:less|fewer) than(?= the |.*['’]s )|behind(?= last)) ${WHOSE}?${HEDGE}`,
+);
 /** Beside "a → b" only a sign or "up" and "down" tell the way; "Growth" may be a name. */
 const MARK = '(?:(\\bup|[▲↑⬆]|📈|🔺)|\\bdown|[▼↓⬇]|📉|🔻)';
 const MARK_BEFORE = new RegExp(`${MARK}\\W{0,3}$`);
