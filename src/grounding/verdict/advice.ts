@@ -1,15 +1,20 @@
+import { significantDigits } from '../attribution/value-fit';
 import type { Figure } from '../figures/figures';
 import { isAdvice } from '../figures/wording';
 import type { Signs } from '../points';
 import { isRound } from './excuses';
 
 const OFFERED =
-  /\?\W*$|^[^,.;]{0,40}\b(?:would|should|could|might)\b|^[^,.;]{0,40}\b(?:is|seems) (?:worth|likely|sensible|advisable|a good)\b/;
+  /\?\W*$|^[^,.;]{0,40}\b(?:would|should|could|might)\b|^[^,.;]{0,40}\b(?:is|seems|looks|sounds|feels) (?:worth|likely|sensible|advisable|reasonable|realistic|achievable|fair|right|a good)\b/;
 const PROPOSES =
-  /\b(?:I['’]d|I would|we['’]d|suggest\w*|recommend\w*|maybe|perhaps|consider|try|aim|propose|let['’]s)\b/i;
+  /\b(?:I['’]d|I would|we['’]d|suggest\w*|recommend\w*|maybe|perhaps|consider|try|aim|propose|let['’]s|ideally|say,|something (?:around|like|near)|ask(?:ing)? for|push for)(?!\w)/i;
 const KNOWN = /\b(?:the|their|its|your|our|this|that|['’]s) \**$/i;
 const EXPECTS = /\b(?:should|will|would) [a-z]+(?: [a-z]+)? (?:on|by|at|to|near|around|about) \**$/;
 const REPORTS = /\b(?:is|are|was|were|has|have|had|[a-z]{3,}ed)\b[^,;:]{0,30}$/;
+/** A verb and its object at the head of a sentence: "Nudge them", "Leave the", "Booking a". */
+const OPENS_WITH_A_VERB =
+  /(?:^[\W\d]*|[;:] |, (?:so |then |and )?)(?!(?:in|on|at|of|for|by|with|over|under|after|before|across|among|from|to|as|if|but|and|or|so|all|both|only|half|that|since|while|when|where|though|although|because|despite|during|within|against|about|versus|above|below|is|was|are|has|had|not|then|now)\b)[a-z]{2,}(?<!ed|ing|ly|[^s]s) (?:the|an?|them|it|him|her|your|their|this|any|each)\b[^,;:]*$/i;
+const MODAL = /\b(?:would|could|might|can|may)\b[^,;:]{0,40}$/;
 const LOOKS_AHEAD = /\b(?:within|in|next|after|every|at least|another|for|over) (?:the )?(?:next )?\**$/i;
 
 /** What shows that a figure is part of a suggestion ("follow up in 2 weeks") rather than a report. */
@@ -20,7 +25,9 @@ export function adviceClues(figure: Figure, answer: string): { grounds: Signs; s
   const near = lead.slice(-60);
   // People propose round amounts; an exact one has been looked up or worked out.
   const isAmount = unit?.dimension === 'money' || unit?.dimension === 'percent';
-  if (isAmount && !isRound(figure) && !PROPOSES.test(near.slice(-30))) return { grounds: {} };
+  const isProposed = PROPOSES.test(near.slice(-30));
+  const isExact = isAmount && !isRound(figure);
+  if (isExact && !isProposed && significantDigits(figure) > 3) return { grounds: {} };
   const title = heading ? answer.slice(heading.start, Math.min(heading.end, heading.start + 80)) : '';
   const clause = lead
     .slice(lead.search(/(?:[,;:]|\b(?:and|so|then)\b)(?!.*(?:[,;:]|\b(?:and|so|then)\b))|$/))
@@ -46,13 +53,21 @@ export function adviceClues(figure: Figure, answer: string): { grounds: Signs; s
           '',
         ),
       'under advice': isAdvice('', title),
+      'opens with a verb': OPENS_WITH_A_VERB.test(lead.slice(-120)),
+      'proposed just before': isProposed,
       offered: OFFERED.test(rest),
       'a time ahead': isDuration && LOOKS_AHEAD.test(near),
       'a length of something': isDuration && /\ban? \**$/.test(near) && answer.slice(start, end).includes('-'),
     },
     signs: {
       proposed: PROPOSES.test(lead),
-      'proposed just before': PROPOSES.test(near.slice(-30)),
+      'an exact amount': isExact,
+      'may be': MODAL.test(near),
+      'follows an amount': /\d/.test(lead),
+      'comes with something': /\b(?:with|on|under|by|of|to) an? \**$/.test(near),
+      'told of the past': /\b(?:was|were|had|been|[a-z]{3,}ed)\b/.test(clause),
+      'ahead of time': /^\** (?:ahead|out|before|in advance|from now|or (?:more|so))\b/.test(rest),
+      'in the last sentence': sentence.end > answer.length - 3 && sentence.start > 0,
       // "Chase the $640K deal" reports an amount, though it stands in advice.
       definite: KNOWN.test(near),
       indefinite: /\ban? \**$/.test(near),

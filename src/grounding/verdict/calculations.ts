@@ -1,18 +1,22 @@
 import { bestDescribed } from '../attribution/description';
 import { relationOf } from '../attribution/relations';
 import { isSmallCount, significantDigits } from '../attribution/value-fit';
-import { DATE, PERCENT } from '../language/units';
+import type { Fact } from '../evidence/fact';
+import { DATE, PERCENT, type Unit } from '../language/units';
 import type { Case } from './case';
-import { cuedOperations, type Reckoning, reckon } from './derivation-search';
+import { cuedOperations, isInPoints, type Reckoning, reckon } from './derivation-search';
 import type { Operand } from './derivations';
 import type { Explanation, Inquiry } from './explanation';
 import { addFigureClues, strayWords } from './figure-clues';
+import { dayOperand, operandLike } from './operands';
 import { calculated, miscalculated } from './reasons';
 
 const ANNOUNCES_ARITHMETIC =
   /\b(?:percent(?:age)? (?:increase|decrease|change|growth)|difference between|combined|altogether|together|sum of|ratio of|works? out (?:to|at)|adds? up to|annuali[sz]ed|blended|midpoint|weighted average|times (?:as|more|higher|larger))\b|\d\s?[+×*−-] \D?[\d,.]+.{0,20}= ?\D?\d/i;
 const DRAWS_A_CONCLUSION =
   /(?:\b(?:or|so|that(?:'s| is| makes| leaves)|which is|i\.e\.|about|roughly|around|some)|[(—~≈]|\b[a-z]+ing)(?: \S+){0,2} ?\**$/i;
+const LACKING = /\b(?:another|extra|additional|more|fewer|gap|short(?:fall)?|needs?|needed|sav(?:e|es|ing))\b/i;
+const MOVE = /\d\S* (?:to|→|from|versus|vs\.?|against) \D{0,12}\d/;
 const MAX_RELEVANT = 16;
 
 /** The figure is the agent's own arithmetic, done right or wrong. */
@@ -25,34 +29,43 @@ export function calculations(inquiry: Inquiry, about: Case): Explanation[] {
     answer.slice(Math.max(start, figure.start - 250), Math.min(end, figure.end + 200));
   const [sentence, own] = [textOf(figure.sentence), textOf(figure.reach)];
   const [cues, ownCues] = [cuedOperations(figure, sentence), cuedOperations(figure, own)];
-  if (
-    (isSmallCount(figure) || significantDigits(figure) < 2) &&
+  const isMate = ({ fact }: Operand): boolean => company.mates.some((mate) => mate.fact === fact);
+  const isTime = figure.unit?.dimension === 'time';
+  const isMove = figure.change || figure.side !== undefined || isInPoints(figure);
+  if (isMove) cues.add('difference');
+  // Any arithmetic reaches a short number, so without a word for it only its own sentence is searched.
+  const isSlight =
     figure.unit?.dimension !== 'percent' &&
-    !figure.change &&
-    !cues.size
-  )
-    return [];
-  const dates =
-    figure.unit?.dimension === 'time'
-      ? bestDescribed({ ...description, figure: { ...figure, unit: DATE } }, ledger.facts, 4)
-      : [];
-  const described = bestDescribed(
-    { ...description, figure: { ...figure, unit: undefined } },
-    ledger.facts,
-    MAX_RELEVANT,
-  );
+    !isMove &&
+    (isSmallCount(figure) ? !ownCues.size : significantDigits(figure) < 2 && !cues.size);
+  if (isSlight && company.mates.length < (isTime ? 1 : 2)) return [];
+  let described: readonly Fact[] = [];
+  function relevant(): Fact[] {
+    const best = (unit: Unit | undefined, limit: number): Fact[] =>
+      bestDescribed({ ...description, figure: { ...figure, unit } }, ledger.facts, limit);
+    described = best(undefined, MAX_RELEVANT);
+    return [...(isTime ? best(DATE, 4) : []), ...described];
+  }
   const stated = about.operandsNear(figure);
-  const { exact, nearest } = reckon(description, cues, {
-    stated,
-    listed: about.listedWith(figure),
-    relevant: [...dates, ...described],
-    facts: ledger.facts,
-    allows,
-  });
+  const { exact, nearest } = reckon(
+    description,
+    {
+      stated,
+      mates: stated.filter(isMate),
+      listed: () => about.listedWith(figure),
+      relevant,
+      days: isTime ? ledger.dates.slice(0, 2).map(dayOperand) : [],
+      facts: ledger.facts,
+      operandFor: (fact) => operandLike(fact, stated),
+    },
+    { cues, allows, stopAt: isSlight ? 'list' : cues.size ? undefined : 'subset' },
+  );
+  const isAnnounced = ANNOUNCES_ARITHMETIC.test(sentence) && ledger.facts.length > 1;
+  const isTold = isAnnounced || (nearest && (allows?.(nearest) || ownCues.has(nearest.operation))) || isMove;
+  if (!exact.length && (holders.length || !isTold || isSlight)) return [];
 
   const shared = scoring();
   addFigureClues(shared, 'calculation', description, about);
-  const isAnnounced = ANNOUNCES_ARITHMETIC.test(sentence) && ledger.facts.length > 1;
   shared.add('calculation', 'announced', isAnnounced);
   shared.add(
     'calculation',
@@ -63,11 +76,19 @@ export function calculations(inquiry: Inquiry, about: Case): Explanation[] {
   shared.add('calculation', 'alone in its sentence', !company.mates.length);
   for (const operation of ownCues) shared.add('calculation', `word for ${operation}`);
   shared.add('calculation', 'chance of the likeliest fact', referents[0]?.chance ?? 0);
+  shared.addAll('calculation', {
+    'in points': isInPoints(figure),
+    'off a mark': figure.side !== undefined,
+    'per a span': figure.per !== undefined,
+    'a part': figure.part,
+    'a level': figure.arrival || figure.baseline,
+    'what is lacking': LACKING.test(own),
+    'after a move': company.mates.length > 1 && MOVE.test(answer.slice(Math.max(0, figure.start - 70), figure.start)),
+  });
 
-  const isMate = ({ fact }: Operand): boolean => company.mates.some((mate) => mate.fact === fact);
   const isStated = (operand: Operand): boolean => !operand.fact || stated.some(({ fact }) => fact === operand.fact);
   function explain({ derivation, cued, round, coincidences }: Reckoning): Explanation {
-    const { operation, operands, value, kind } = derivation;
+    const { operation, operands, value, kind, formula } = derivation;
     const points = scoring();
     points.include(shared);
     points.add(
@@ -79,6 +100,7 @@ export function calculations(inquiry: Inquiry, about: Case): Explanation[] {
       operation,
     );
     points.add('derivation', round);
+    if (operands.length < 4) points.add('formula', `${formula} of ${operands[0]?.kind ?? 'numbers'}`);
     points.add('derivation', 'surprise', Math.min(-Math.log(coincidences + 1e-4), 7) / 3);
     points.add('derivation', 'operands in the sentence', operands.filter(isMate).length / operands.length);
     points.add('derivation', 'operands stated', operands.filter(isStated).length / operands.length);
@@ -150,9 +172,7 @@ export function calculations(inquiry: Inquiry, about: Case): Explanation[] {
       finding: () => calculated(figure, derivation),
     };
   }
-  const isTold =
-    isAnnounced || (nearest && (allows?.(nearest) || ownCues.has(nearest.operation))) || figure.change || figure.side;
-  if (exact.length || holders.length || !isTold) return exact.map(explain);
+  if (exact.length) return exact.map(explain);
   shared.add('derivation', nearest ? (allows?.(nearest) ? 'allowed, and missed' : 'missed') : 'none');
   return [
     {

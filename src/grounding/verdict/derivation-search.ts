@@ -1,46 +1,33 @@
 import type { Operation } from '../../model/vocabulary';
 import type { Description } from '../attribution/description';
 import { rangeOf } from '../attribution/value-fit';
-import { type Fact, metricOf, unitOf } from '../evidence/fact';
+import { unitOf } from '../evidence/fact';
 import type { Figure } from '../figures/figures';
-import { termsIn } from '../language/terms';
-import { SECONDS_A_DAY } from '../language/units';
-import { type Derivation, fromMany, fromOne, fromTwo, type Operand, shareOf } from './derivations';
-import { operandOf } from './operands';
-
-/** The numbers that a calculation may have used. */
-export interface Material {
-  /** What the answer or the question states, nearest to the figure first. */
-  readonly stated: readonly Operand[];
-  /** Those of them that stand in its sentence, list or table, and are of its kind. */
-  readonly listed: readonly Operand[];
-  /** The facts that the figure's words describe best. */
-  readonly relevant: readonly Fact[];
-  readonly facts: readonly Fact[];
-  readonly allows?: (derivation: Derivation) => boolean;
-}
+import { PERCENTAGE_POINTS } from '../language/units';
+import { type Material, roundsOf } from './derivation-rounds';
+import type { Derivation, Offer, Operand } from './derivations';
 
 const CUES: Readonly<Record<Operation, RegExp>> = {
   sum: /total|combined|together|\bsum|in all|across|overall|cumulative|aggregate|brings|giving|add(?:s|ed)? up|-wide|merged|between them|\bplus\b|\+|collectively|\bboth\b/,
   difference:
-    /differen|\bgap|\bmore\b|\bless\b|fewer|short|ahead|behind|\bleav|left|remain|above|below|exceed|\bby\b|sav(?:e|ing)|extra|additional|refund|chang|delay|overrun|still have|\bnet\b|away|apart|available|until|\bto go/,
+    /differen|\bgap|\bmore\b|\bless\b|fewer|short|ahead|behind|\bleav|left|remain|above|below|exceed|\bby\b|sav(?:e|ing)|extra|additional|refund|chang|delay|overrun|still have|\bnet\b|away|apart|available|until|\bto go|\blater|too (?:many|few|much)|\bshy\b|\b(?:slip|drop|gain|loss) of|from now|\banother|\bneed|trail/,
   product: /total|times|×|\bx\b|each|\bper\b|weighted|would|comes to/,
   ratio:
     /% of|percent of|share|ratio|\brate\b|margin|\bper\b|\beach\b|averag|apiece|coverage|times|accounts? for|makes? up|represent|conver/,
-  growth: /grow|discount|% off|grew|chang|[ymq]o[ymq]|-over-/,
-  average: /averag|\bmean\b|\bavg|\bper\b|\ba (?:month|quarter)|typical/,
+  growth:
+    /grow|discount|% off|grew|chang|[ymq]o[ymq]|-over-|% (?:below|above|less|more|fewer|higher|lower|cheaper)|lift/,
+  average: /averag|\bmean\b|\bavg|\bper\b|\ba (?:month|quarter)|typical|midpoint/,
   annualisation: /annual|run[- ]rate|\barr\b|(?:a|per|full)[- ]year|yearly|pace|\bacv\b/,
 };
 /** How far off, as a logarithm, a figure can be and still count as a slip in a calculation. */
 const NEAR_MISS = 0.4;
 const PHYSICAL = new Set(['temperature', 'length', 'mass', 'volume', 'power']);
-const MAX_OPERANDS = 12;
-const MAX_SERIES = 8;
-const MAX_SUBSET_SERIES = 8;
 const MAX_COINCIDENCES = 1;
-/** The rounds that are tried only when the sentence has a word for some operation. */
-const FAR_FETCHED = new Set(['subset', 'distant unrelated pair']);
 const MAX_EXACT = 6;
+/** The rounds whose closest result may be what a slip was aiming at. */
+const PLAIN_ROUNDS = new Set(['sentence', 'twin', 'pair', 'series']);
+const OPEN_SCALES = [1, 1e3, 1e6];
+const NO_SCALE = [1];
 
 /** The operations that a figure's sentence has a word for. */
 export function cuedOperations(figure: Figure, sentence: string): Set<Operation> {
@@ -49,146 +36,30 @@ export function cuedOperations(figure: Figure, sentence: string): Set<Operation>
   return new Set(figure.change ? [...cued, 'difference', 'growth'] : cued);
 }
 
-const metricKeys = new WeakMap<Fact, string>();
-
-function metricKey(fact: Fact): string {
-  const key = metricKeys.get(fact) ?? `${fact.scope.tool}|${termsIn(metricOf(fact))}`;
-  metricKeys.set(fact, key);
-  return key;
+/** Whether a figure is a number of points, which a move in a score is as well as one in a percentage. */
+export function isInPoints({ unit, layers }: Figure): boolean {
+  return unit ? unit === PERCENTAGE_POINTS : /^(?:points?|pts)$/.test(layers[0]?.words[0]?.text ?? '');
 }
 
-function related({ fact: a }: Operand, { fact: b }: Operand): boolean {
-  return (
-    !a ||
-    !b ||
-    a.scope === b.scope ||
-    (a.scope.prose === true && a.scope.parent === b.scope.parent) ||
-    metricKey(a) === metricKey(b) ||
-    (a.key === b.key && a.scope.tool === b.scope.tool)
-  );
-}
+const isTime = ({ fact }: Operand): boolean => !fact || unitOf(fact)?.dimension === 'time';
 
-function* pairs(operands: readonly Operand[], wanted: (a: Operand, b: Operand) => boolean): Generator<Derivation> {
-  for (const [index, b] of operands.entries()) {
-    for (const a of operands.slice(0, index)) {
-      if (!wanted(a, b)) continue;
-      yield* fromTwo(a, b, true);
-      yield* fromTwo(b, a, false);
-    }
-  }
-}
-
-/** The columns and rows that some operands stand in. */
-function seriesAround(operands: readonly Operand[], facts: readonly Fact[]): Operand[][] {
-  const series: Fact[][] = [];
-  for (const { fact } of operands) {
-    if (!fact || fact.date || series.length >= MAX_SERIES) continue;
-    if (fact.scope.prose) {
-      const alike = (other: Fact): boolean =>
-        other.scope.parent === fact.scope.parent && other.unit === fact.unit && metricKey(other) === metricKey(fact);
-      if (!series.some((known) => known.includes(fact))) series.push(facts.filter(alike));
-      continue;
-    }
-    if (!series.some((known) => known[0]?.key === fact.key && known.includes(fact))) {
-      const sameSubject = (other: Fact): boolean => other.scope.subjects[0] === fact.scope.subjects[0];
-      const column = facts.filter((other) => other.key === fact.key && other.scope.tool === fact.scope.tool);
-      const own = column.filter(sameSubject);
-      series.push(own.length > 1 ? own : column);
-    }
-    if (fact.scope.subjects.length && !series.some((known) => known[1]?.scope === fact.scope)) {
-      series.push(
-        facts.filter((other) => other.scope === fact.scope && other.key.terms.join() === fact.key.terms.join()),
-      );
-    }
-  }
-  return series.filter(({ length }) => length > 1).map((members) => members.map(operandOf));
-}
-
-function* wholes(
-  series: readonly Operand[][],
-  stated: readonly Operand[],
-  { ownersOf, rankOf }: Description,
-): Generator<Derivation> {
-  for (const members of series) {
-    yield* fromMany(members);
-    const shown = members.filter(({ fact }) => stated.some((operand) => operand.fact === fact));
-    const named = members.filter(
-      ({ fact }) =>
-        fact && ownersOf(fact.scope).some(({ terms }) => terms.length && terms.every((term) => rankOf(term) > 8)),
-    );
-    for (const part of [shown, named]) {
-      if (part.length > 1 && part.length < members.length) yield* fromMany(part);
-      if (part.length && part.length < members.length) yield shareOf(part, members);
-    }
-    for (const member of shown.length > 1 ? shown : []) yield shareOf([member], members);
-  }
-}
-
-function* subsets(series: readonly Operand[][]): Generator<Derivation> {
-  for (const members of series.filter(({ length }) => length <= MAX_SUBSET_SERIES)) {
-    for (let mask = 3; mask < 2 ** members.length - 1; mask++) {
-      const part = members.filter((_, index) => mask & (1 << index));
-      if (part.length > 1) yield* fromMany(part);
-    }
-  }
-}
-
-function* singles(operands: readonly Operand[]): Generator<Derivation> {
-  for (const operand of operands) yield* fromOne(operand);
-}
-
-/** The value of a derivation in a figure's unit, under each scale that it may have. */
-function valuesFor({ unit, change }: Figure, { value, kind, operands, operation }: Derivation): number[] {
-  const size = Math.abs(value);
+/** The size of a figure's unit in the terms of a result; 0 when such a result cannot be told in that unit. */
+function unitSize(figure: Figure, operation: Operation, kind: Operand['kind'], operands: readonly Operand[]): number {
+  const { unit, change, layers } = figure;
   const dimension = unit?.dimension;
-  if (kind === 'time') return dimension === 'time' ? [size / (unit?.size ?? SECONDS_A_DAY)] : [];
-  const areTimes = (): boolean => operands.every(({ fact }) => !fact || unitOf(fact)?.dimension === 'time');
-  if (dimension === 'time' && operation !== 'ratio' && !areTimes()) return [];
+  if (kind === 'time') return unit?.dimension === 'time' ? unit.size : 0;
+  if (unit?.dimension === 'percent') {
+    const isMove = operation === 'difference' && unit === PERCENTAGE_POINTS && kind !== 'money';
+    return isMove || (kind === 'percent' && (operation !== 'growth' || unit.name === '%' || change)) ? unit.size : 0;
+  }
+  if (kind === 'percent')
+    return Number(!unit && operation === 'difference' && (!layers[0]?.words.length || isInPoints(figure)));
+  if (dimension === 'time') return Number(operation === 'ratio' || operands.some(isTime));
+  if (dimension === 'multiple') return Number(kind === 'multiple');
+  if (dimension === 'money') return Number(kind !== 'count' && kind !== 'multiple');
   // A length or a temperature comes from its like.
-  if (
-    dimension &&
-    PHYSICAL.has(dimension) &&
-    (operation === 'annualisation' || kind === 'money' || kind === 'multiple')
-  )
-    return [];
-  if (dimension === 'percent')
-    return kind === 'percent' && (operation !== 'growth' || unit?.name === '%' || change)
-      ? [size / (unit?.size ?? 1)]
-      : [];
-  if (kind === 'percent' && (unit || operation !== 'difference')) return [];
-  if (
-    dimension === 'multiple'
-      ? kind !== 'multiple'
-      : dimension === 'money'
-        ? kind === 'count' || kind === 'multiple'
-        : false
-  )
-    return [];
-  return operands[0]?.fact?.scope.scaleUnknown ? [size, size * 1e3, size * 1e6] : [size];
-}
-
-/** The calculations to try, in rounds from the simplest and nearest to the most far-fetched. */
-function roundsFor(
-  description: Description,
-  { stated, listed, relevant, facts }: Material,
-): Record<string, () => Generator<Derivation>> {
-  const shown = stated.slice(0, MAX_OPERANDS);
-  const unshown = relevant.filter((fact) => !shown.some((operand) => operand.fact === fact)).map(operandOf);
-  const near = [...unshown.slice(0, 4), ...shown];
-  const all = [...near, ...unshown.slice(4)];
-  const series = seriesAround([...unshown.slice(0, 2), ...shown, ...unshown.slice(2)], facts);
-  const isNear = (a: Operand, b: Operand): boolean => near.includes(a) && near.includes(b);
-  const ofItsKind = shown.filter(({ kind }) => kind === description.figure.unit?.dimension);
-  return {
-    list: () => (listed.length > 2 ? fromMany(listed) : singles([])),
-    pair: () => pairs(near, related),
-    series: () => wholes(series, shown, description),
-    single: () => singles(near),
-    'unrelated pair': () => pairs(near, (a, b) => !related(a, b)),
-    'distant pair': () => pairs(all, (a, b) => !isNear(a, b) && related(a, b)),
-    subset: () => subsets([...series, ofItsKind.slice(0, MAX_SUBSET_SERIES)]),
-    'distant unrelated pair': () => pairs(all, (a, b) => !isNear(a, b) && !related(a, b)),
-  };
+  const isUnlike = operation === 'annualisation' || kind === 'money' || kind === 'multiple';
+  return Number(!(dimension && PHYSICAL.has(dimension) && isUnlike));
 }
 
 /** A calculation that gives a figure. */
@@ -208,34 +79,48 @@ export interface Reckonings {
   readonly nearest?: Derivation;
 }
 
+/** How far a search goes: the round that it stops before, and the calculations that settle it. */
+export interface Bounds {
+  readonly cues: ReadonlySet<Operation>;
+  readonly stopAt?: string;
+  readonly allows?: (derivation: Derivation) => boolean;
+}
+
 /**
  * Searches for the calculation behind a figure. Enough arithmetic reaches any number, so the search counts the
  * candidates of about the figure's size, and stops once a coincidence would be no surprise.
  */
-export function reckon(description: Description, cues: ReadonlySet<Operation>, material: Material): Reckonings {
+export function reckon(description: Description, material: Material, { cues, stopAt, allows }: Bounds): Reckonings {
   const { figure } = description;
   const { low, high } = rangeOf(figure);
   // Values within a factor of three either way spread over 2.2 units of logarithm.
   const width = low > 0 ? Math.log(high / low) / 2.2 : 1;
   const exact: Reckoning[] = [];
   let nearest: Derivation | undefined;
-  let [coincidences, leastError] = [0, NEAR_MISS];
-  for (const [round, derivations] of Object.entries(roundsFor(description, material))) {
-    if (!cues.size && FAR_FETCHED.has(round)) break;
-    for (const derivation of derivations()) {
-      const cued = cues.has(derivation.operation);
-      for (const value of valuesFor(figure, derivation)) {
-        if (value > low / 3 && value < high * 3) coincidences += cued ? width : width / 2;
-        if (value >= low && value <= high) exact.push({ derivation, cued, round, coincidences });
-        if (coincidences > MAX_COINCIDENCES || exact.length >= MAX_EXACT) return { exact, nearest };
-        const error = Math.abs(Math.log(value / high));
-        if (cued && error < leastError && (round === 'pair' || round === 'series'))
-          [nearest, leastError] = [derivation, error];
-      }
+  let [round, coincidences, leastError] = ['', 0, NEAR_MISS];
+  const isSpent = (): boolean => coincidences > MAX_COINCIDENCES || exact.length >= MAX_EXACT;
+  const offer: Offer = (operation, formula, value, kind, operands) => {
+    const size = Math.abs(value) / unitSize(figure, operation, kind, operands);
+    const isOpen = kind !== 'percent' && kind !== 'time' && operands[0]?.fact?.scope.scaleUnknown;
+    for (const scale of isOpen ? OPEN_SCALES : NO_SCALE) {
+      const told = size * scale;
+      if (!(told > low / 3 && told < high * 3) || isSpent()) continue;
+      const cued = cues.has(operation);
+      // Nobody takes an average without saying so.
+      if (operation === 'average' && !cued && !figure.per) return;
+      coincidences += cued ? width : width / 2;
+      const error = Math.abs(Math.log(told / high));
+      const isExact = told >= low && told <= high;
+      const isNearest = cued && error < leastError && PLAIN_ROUNDS.has(round);
+      if (!isExact && !isNearest) continue;
+      const derivation = { operation, formula, value, kind, operands };
+      if (isExact) exact.push({ derivation, cued, round, coincidences });
+      if (isNearest) [nearest, leastError] = [derivation, error];
     }
-    const isSettled = ({ cued, derivation }: Reckoning): boolean =>
-      (cued || coincidences < 0.02) && material.allows?.(derivation) !== false;
-    if (exact.some(isSettled)) break;
-  }
+  };
+  const isSettled = ({ cued, derivation }: Reckoning): boolean =>
+    (cued || coincidences < 0.02) && allows?.(derivation) !== false;
+  for (round of roundsOf(description, material, offer))
+    if (round === stopAt || isSpent() || exact.some(isSettled)) break;
   return { exact, nearest };
 }

@@ -20,18 +20,29 @@ export interface Derivation {
   readonly formula: string;
 }
 
+/** Takes the parts of a derivation. Nearly all are turned down, so no object is made of them beforehand. */
+export type Offer = (
+  operation: Operation,
+  formula: string,
+  value: number,
+  kind: Operand['kind'],
+  operands: readonly Operand[],
+) => void;
+
 const PERIODS_A_YEAR: Readonly<Record<string, number>> = { month: 12, quarter: 4, week: 52, day: 365 };
 const MAX_SHOWN = 6;
+/** Rounded shares can add up to a little over 100%. */
+const WHOLE = 101;
 
 /** A number of unknown kind may go with any other, but not with a percentage. */
 const alike = (a: Operand, b: Operand): boolean =>
   a.kind === b.kind || ((!a.kind || !b.kind) && (a.kind ?? b.kind) !== 'percent');
 
-/** Growth is that of one thing, so two values of different owners have none. */
-function sameOwner({ fact: a }: Operand, { fact: b }: Operand): boolean {
+/** Growth is that of one thing, or a comparison of two in one respect. */
+function comparable({ fact: a }: Operand, { fact: b }: Operand): boolean {
   const first = a?.scope.names[0];
   const second = b?.scope.names[0];
-  return !first || !second || first.text === second.text || /\d/.test(first.text);
+  return !first || !second || first.text === second.text || a.key === b.key || /\d/.test(first.text);
 }
 
 /** The factors that can make a year of a value: that of the span its name or period gives, or else any. */
@@ -46,88 +57,80 @@ function timesAYear({ fact }: Operand): number[] {
 }
 
 /** What can be worked out from one number. */
-export function* fromOne(a: Operand): Generator<Derivation> {
+export function fromOne(a: Operand, offer: Offer): void {
   const { value, kind } = a;
-  if (kind === 'percent')
-    yield { operation: 'difference', operands: [a], value: 100 - value, kind, formula: '100 − #' };
-  if (kind === 'percent' && timesAYear(a).length === 1)
-    yield* timesAYear(a).map(
-      (times): Derivation => ({
-        operation: 'annualisation',
-        operands: [a],
-        value: value * times,
-        kind,
-        formula: `# × ${times}`,
-      }),
-    );
-  if (kind === 'percent' || kind === 'date') return;
-  for (const times of timesAYear(a)) {
-    yield { operation: 'annualisation', operands: [a], value: value * times, kind, formula: `# × ${times}` };
-  }
-  for (const parts of [12, 4, 3])
-    yield { operation: 'average', operands: [a], value: value / parts, kind, formula: `# ÷ ${parts}` };
+  if (kind === 'date') return;
+  const operands = [a];
+  const factors = timesAYear(a);
+  if (kind === 'percent') offer('difference', '100 − #', 100 - value, kind, operands);
+  if (kind !== 'percent' || factors.length === 1)
+    for (const times of factors) offer('annualisation', `# × ${times}`, value * times, kind, operands);
+  if (kind !== 'percent')
+    for (const parts of [12, 4, 3]) offer('average', `# ÷ ${parts}`, value / parts, kind, operands);
 }
 
-/** What can be worked out from two numbers, `a` being the later or the part. */
-export function* fromTwo(a: Operand, b: Operand, both: boolean): Generator<Derivation> {
+/** What can be worked out from two numbers, `a` being the later or the part. `both` adds what needs no order. */
+export function fromTwo(a: Operand, b: Operand, both: boolean, offer: Offer): void {
   const operands = [a, b];
   const kind = a.kind ?? b.kind;
   const x = a.value;
   const y = b.value;
   if (a.kind === 'date' || b.kind === 'date') {
-    if (a.kind === b.kind && x > y)
-      yield { operation: 'difference', operands, value: x - y, kind: 'time', formula: '# − #' };
+    if (a.kind === b.kind && x > y) offer('difference', '# − #', x - y, 'time', operands);
     return;
   }
   if (alike(a, b)) {
-    if (both) yield { operation: 'difference', operands, value: x - y, kind, formula: '# − #' };
+    if (both) offer('difference', '# − #', x - y, kind, operands);
     if (both && (kind !== 'percent' || a.fact?.key === b.fact?.key || a.fact?.scope === b.fact?.scope))
-      yield { operation: 'sum', operands, value: x + y, kind, formula: '# + #' };
-    if (both) yield { operation: 'average', operands, value: (x + y) / 2, kind, formula: '(# + #) ÷ 2' };
-    if (sameOwner(a, b))
-      yield { operation: 'growth', operands, value: (x / y - 1) * 100, kind: 'percent', formula: '# ÷ # − 1' };
-    if (kind !== 'percent')
-      yield { operation: 'ratio', operands, value: (x / y) * 100, kind: 'percent', formula: '# ÷ #' };
-    yield { operation: 'ratio', operands, value: x / y, kind: 'multiple', formula: '# ÷ #' };
+      offer('sum', '# + #', x + y, kind, operands);
+    if (both) offer('average', '(# + #) ÷ 2', (x + y) / 2, kind, operands);
+    if (comparable(a, b)) offer('growth', '# ÷ # − 1', (x / y - 1) * 100, 'percent', operands);
+    if (kind !== 'percent') offer('ratio', '# ÷ #', (x / y) * 100, 'percent', operands);
+    offer('ratio', '# ÷ #', x / y, 'multiple', operands);
   }
   if (a.kind === 'percent') return;
   if (b.kind === 'percent') {
-    yield { operation: 'product', operands, value: (x * y) / 100, kind: a.kind, formula: '# × #' };
-    yield { operation: 'product', operands, value: x * (1 + y / 100), kind: a.kind, formula: '# × (1 + #)' };
-    yield { operation: 'product', operands, value: x * (1 - y / 100), kind: a.kind, formula: '# × (1 − #)' };
+    offer('product', '# × #', (x * y) / 100, a.kind, operands);
+    offer('product', '# × (1 + #)', x * (1 + y / 100), a.kind, operands);
+    offer('product', '# × (1 − #)', x * (1 - y / 100), a.kind, operands);
   } else if (b.kind !== 'money') {
-    yield { operation: 'ratio', operands, value: x / y, kind: a.kind, formula: '# ÷ #' };
-    if (a.kind === 'money') yield { operation: 'product', operands, value: x * y, kind: a.kind, formula: '# × #' };
-    if (a.kind !== 'money' || b.fact?.unit?.name !== 'months') return;
-    yield { operation: 'annualisation', operands, value: (x / y) * 12, kind: a.kind, formula: '# ÷ # × 12' };
-    yield { operation: 'product', operands, value: (x * y) / 12, kind: a.kind, formula: '# × # ÷ 12' };
+    offer('ratio', '# ÷ #', x / y, a.kind, operands);
+    if (a.kind !== 'money') return;
+    offer('product', '# × #', x * y, a.kind, operands);
+    if (b.fact?.unit?.name !== 'months') return;
+    offer('annualisation', '# ÷ # × 12', (x / y) * 12, a.kind, operands);
+    offer('product', '# × # ÷ 12', (x * y) / 12, a.kind, operands);
   }
 }
 
-/** The sum and the average of a series. */
-export function* fromMany(operands: readonly Operand[]): Generator<Derivation> {
-  const kind = operands[0]?.kind;
-  if (kind === 'date') return;
-  const value = operands.reduce((sum, operand) => sum + operand.value, 0);
-  const terms =
-    operands.length > MAX_SHOWN ? `# + # + … (${operands.length} values)` : operands.map(() => '#').join(' + ');
-  yield { operation: 'sum', operands, value, kind, formula: terms };
-  yield {
-    operation: 'average',
-    operands,
-    value: value / operands.length,
-    kind,
-    formula: `(${terms}) ÷ ${operands.length}`,
-  };
+/** What can be worked out in two steps from two like numbers and a factor: a gap to a multiple, or the cost of an excess. */
+export function fromThree(a: Operand, b: Operand, factor: Operand, offer: Offer): void {
+  if (a.kind !== b.kind || a.kind === 'percent' || a.kind === 'date' || factor.kind === 'date') return;
+  const isMoney = a.kind === 'money';
+  if (!isMoney && factor.kind !== 'money') return;
+  if (isMoney && factor.kind === 'money') return;
+  const by = factor.kind === 'percent' ? factor.value / 100 : factor.value;
+  if (isMoney) offer('difference', '# × # − #', a.value * by - b.value, 'money', [a, factor, b]);
+  if (a.value > b.value) offer('product', '(# − #) × #', (a.value - b.value) * by, 'money', [a, b, factor]);
 }
 
-/** The share that one number, or one series' sum, has of a series' sum. */
-export function shareOf(part: readonly Operand[], whole: readonly Operand[]): Derivation {
-  const sum = (operands: readonly Operand[]): Operand => ({
-    ...operands[0],
-    value: operands.reduce((total, { value }) => total + value, 0),
-  });
-  const a = sum(part);
-  const b = sum(whole);
-  return { operation: 'ratio', operands: [a, b], value: (a.value / b.value) * 100, kind: 'percent', formula: '# ÷ #' };
+const sumOf = (operands: readonly Operand[]): number => operands.reduce((sum, { value }) => sum + value, 0);
+
+/** The sum and the average of a series. Percentages add up only as shares of one whole. */
+export function fromMany(operands: readonly Operand[], offer: Offer): void {
+  const { length } = operands;
+  const kind = operands[0]?.kind;
+  if (kind === 'date') return;
+  const value = sumOf(operands);
+  const terms = length > MAX_SHOWN ? `# + # + … (${length} values)` : `#${' + #'.repeat(length - 1)}`;
+  if (kind !== 'percent' || value <= WHOLE) offer('sum', terms, value, kind, operands);
+  offer('average', `(${terms}) ÷ ${length}`, value / length, kind, operands);
+}
+
+/** The share that some of a series have of its sum. */
+export function shareOf(part: readonly Operand[], whole: readonly Operand[], offer: Offer): void {
+  if (whole[0]?.kind === 'percent') return;
+  const a = { ...part[0], value: sumOf(part) };
+  const b = { ...whole[0], value: sumOf(whole) };
+  offer('ratio', '# ÷ #', (a.value / b.value) * 100, 'percent', [a, b]);
 }

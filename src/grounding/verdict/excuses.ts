@@ -1,18 +1,14 @@
 import type { Description } from '../attribution/description';
-import { MAX_SMALL_COUNT, rangeOf, scaleOf, significantDigits } from '../attribution/value-fit';
-import { type Fact, type Ledger, periodOf, type Scope } from '../evidence/fact';
+import { MAX_SMALL_COUNT, rangeOf } from '../attribution/value-fit';
+import { type Fact, type Ledger, periodOf } from '../evidence/fact';
 import { roleOf } from '../evidence/record-scope';
 import type { Figure } from '../figures/figures';
 import { wordFor } from '../language/number-words';
-import { describePeriod, type Period } from '../language/period';
+import type { Period } from '../language/period';
 import { type Quantity, readQuantities } from '../language/quantities';
-import { spaced, termOf } from '../language/terms';
-import type { Signs } from '../points';
+import { spaced } from '../language/terms';
 
 const ENDS_IN_NAME = /[\p{L},] \p{Lu}\p{L}* $/u;
-const PASSES =
-  /\b(?:past|beyond|passed|crossed|topped|tops?|cleared|clears?|broke|older than|longer than) (?:the )?\**$/i;
-const SEVERAL = /\b(?:all|both|each|every|none|no|only|any|others?|rest|two|three|four|five)\b/i;
 
 /** Whether a figure repeats one of some quantities, such as those of the question. */
 export function repeats(figure: Figure, quantities: readonly Quantity[]): boolean {
@@ -79,31 +75,6 @@ export function countsRows({ figure, hearing }: Description, { lists }: Ledger, 
   });
 }
 
-/** What shows that a figure such as "all above 90%" is a threshold, which the values of the facts described meet. */
-export function thresholdClues(
-  figure: Figure,
-  answer: string,
-  described: readonly Fact[],
-): { grounds: Signs; signs: Signs } {
-  const { hedge, digits, scale = 1, start, sentence } = figure;
-  const lead = answer.slice(Math.max(sentence.start, start - 100), start);
-  const side = hedge === 'over' || PASSES.test(lead) ? 1 : hedge === 'under' ? -1 : 0;
-  const factors = figure.unit?.dimension === 'percent' ? [1, 100] : [1];
-  const ratios = described.flatMap((fact) =>
-    factors.map((by) => ((Math.abs(fact.value) * scaleOf(fact) * by) / (digits * scale)) ** side),
-  );
-  const met = side && significantDigits(figure) < 3 ? ratios.filter((ratio) => ratio >= 1 && ratio < 4) : [];
-  return {
-    grounds: { met: met.length > 0 },
-    signs: {
-      'met closely': met.some((ratio) => ratio < 1.5),
-      'met by several': met.length > 1,
-      'said of several': SEVERAL.test(lead),
-      'a ceiling': side < 0,
-    },
-  };
-}
-
 /** Whether a date labels values or a request, or is the first or last day of a period that the evidence covers. */
 export function framesEvidence({ date, start }: Figure, answer: string, { dates, facts }: Ledger): boolean {
   if (!date) return false;
@@ -155,29 +126,4 @@ export function namesField(figure: Figure, { facts, names }: Ledger): boolean {
 /** Whether a bare whole number follows a capitalised word, as a model number does. */
 export function followsName({ text, start, unit }: Figure, answer: string): boolean {
   return !unit && /^\d+$/.test(text) && ENDS_IN_NAME.test(answer.slice(Math.max(0, start - 30), start));
-}
-
-/** Whether a figure tallies a run of past events ("three of the last five", "four in a row") that no list could hold. */
-export function talliesUnseenRun({ end, digits, unit }: Figure, answer: string, { lists, facts }: Ledger): boolean {
-  if (unit) return false;
-  const run =
-    /^ (?:out )?of (?:the|their|its|his|her|our|your) (?:last|past|previous) \w+ ([a-z]+)|^(?: (?:[a-z]+ )?in a row|[ -](?:straight|consecutive) ([a-z]+))/.exec(
-      answer.slice(end, end + 60),
-    );
-  if (!run) return false;
-  const noun = termOf(run[1] ?? run[2] ?? '');
-  const isOfNoun = ({ sections, subjects, surroundings }: Scope): boolean =>
-    [...sections, ...subjects, ...surroundings].some(({ terms }) => terms.includes(noun));
-  const dated = new Set(
-    facts.map((fact) =>
-      describePeriod(
-        fact.date ?? (/^(?:year|quarter|month|week|day)$/.test(noun) ? periodOf(fact) : fact.scope.period),
-      ),
-    ),
-  );
-  const told = facts.some(
-    ({ scope, key, value }) =>
-      value === digits && (scope.prose || /streak|consecutive|row|last|recent/i.test(key.text)),
-  );
-  return !told && dated.size < digits && !lists.some(({ length, scope }) => length >= digits && isOfNoun(scope));
 }

@@ -3,15 +3,17 @@ import type { Description } from '../attribution/description';
 import { NO_LABEL } from '../evidence/label';
 import { calculations } from './calculations';
 import type { Case } from './case';
-import { isRound, repeats, talliesUnseenRun, thresholdClues } from './excuses';
+import { repeats } from './excuses';
 import { type Explanation, type Inquiry, logOf } from './explanation';
 import { addFigureClues, addReferentClues } from './figure-clues';
 import { innocences } from './innocences';
 import { inventions } from './inventions';
 import { mayBeMislabelled, mislabels } from './mislabels';
 import { invented } from './reasons';
+import { talliesUnseenRun } from './spans';
 import { swaps } from './swaps';
 import { peersInOtherUnit, strayUnits, symbols } from './symbols';
+import { isPlainThreshold } from './thresholds';
 
 /** The chances of being meant as a fact that has its value, above and below which some explanations need not be tried. */
 const [LIKELY, UNLIKELY] = [0.6, 0.15];
@@ -63,8 +65,7 @@ export function explanationsOf(
   );
   if (bare) return grounded(bare.entry);
   const likeliest = inquiry.referents.slice(0, 3).map(({ entry }) => entry.fact);
-  // "Above $300" is true of any larger value.
-  if (!holder && isRound(figure) && thresholdClues(figure, about.answer, likeliest).signs['met closely'])
+  if (!holder && isPlainThreshold(figure, about.answer, likeliest))
     return [{ outcome: 'unsettled', points: about.scoring() }];
   const labels = [...mislabels(inquiry, about), ...strayUnits(inquiry, about)];
   if (held > LIKELY) return labels.length ? [...faithful(inquiry, about), ...labels] : grounded(holder?.entry);

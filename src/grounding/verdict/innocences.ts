@@ -15,11 +15,13 @@ import {
   isYardstick,
   namesField,
   repeats,
-  thresholdClues,
 } from './excuses';
 import type { Explanation, Inquiry } from './explanation';
 import { addFigureClues } from './figure-clues';
+import { untoldField } from './inventions';
 import { hasDeclaredScale, hasOpenReading } from './open-readings';
+import { spanInView } from './spans';
+import { thresholdClues } from './thresholds';
 
 /** One way for a figure to be no error, though it restates no value. It applies only if one of its `grounds` holds. */
 interface Innocence {
@@ -30,14 +32,20 @@ interface Innocence {
 }
 
 const DEFINITE = /\b(?:the|all|both|these|those|its|their|your|our|other|top|last|first) \**$/i;
+/** Things that an answer makes by telling them. */
+const OF_THE_TELLING =
+  /^(?:thing|reason|concern|option|way|step|point|idea|caveat|takeaway|theme|question|choice|priorit|risk|suggestion|factor|measure|figure|number|signal|sign|problem|issue|item|line|area|exception)(?:s|y|ies)?$/;
+const TO_COME = /\b(?:expir|matur|renew|due|run out|ends?\b|until)[^,;]*$/;
 const MAX_LISTS = 50;
 
-function counting({ description, company }: Inquiry, about: Case): Innocence {
+function counting({ description, company }: Inquiry, about: Case, isStretch: boolean): Innocence {
   const { answer, ledger } = about;
   const { figure } = description;
   const { unit, digits, start, end, sentence, layers } = figure;
   const counted = unit ? [] : (layers[0]?.words ?? []);
   const rows = Math.max(0, ...ledger.lists.slice(0, MAX_LISTS).map(({ length }) => length));
+  const before = answer.slice(Math.max(sentence.start, start - 60), start);
+  const after = answer.slice(end, Math.min(sentence.end, end + 80));
   const known = ({ term }: { term: string }): boolean =>
     ledger.lists
       .slice(0, MAX_LISTS)
@@ -49,6 +57,7 @@ function counting({ description, company }: Inquiry, about: Case): Innocence {
       'counts rows by name': countsRows(description, ledger, false),
       'counts rows': countsRows(description, ledger, true),
       'small count': isSmallCount(figure),
+      'counts periods': isStretch,
     },
     signs: {
       'more than any list holds': !unit && digits > rows,
@@ -66,6 +75,14 @@ function counting({ description, company }: Inquiry, about: Case): Innocence {
       'opens its sentence': start - sentence.start < 12,
       definite: DEFINITE.test(answer.slice(Math.max(0, start - 10), start)),
       'above five': digits > 5,
+      'counts parts of the answer': counted.some(({ text }) => OF_THE_TELLING.test(text)),
+      'announces a list': /^[^,\d]{0,50}:/.test(after),
+      'a value of its own': figure.column !== undefined || figure.baseline || figure.arrival || /: \**$/.test(before),
+      'follows an amount': /\d/.test(before),
+      'in a tally': /\b(?:one|two|three|four|five|six|none|all)\b/i.test(before),
+      'is a subject': /^\**(?: [a-z]+)? (?:are|were|have|is|was|has|aren['’]t)\b/.test(after),
+      'comes up again': counted.some(({ text }) => answer.indexOf(text) !== answer.lastIndexOf(text)),
+      'as many as figures follow': digits > 1 && company.mates.length === digits && !/\d/.test(before),
     },
   };
 }
@@ -77,6 +94,7 @@ function innocencesOf(inquiry: Inquiry, about: Case): Innocence[] {
   const likeliest = referents.slice(0, 6).map(({ entry }) => entry.fact);
   const lookalikes = [...fits].filter(([, fit]) => fit !== 'same').map(([fact]) => fact);
   const isPlain = !figure.scale && figure.unit?.dimension !== 'money' && figure.unit?.dimension !== 'percent';
+  const span = spanInView(figure, ledger);
   return [
     {
       topic: 'has another source',
@@ -84,10 +102,14 @@ function innocencesOf(inquiry: Inquiry, about: Case): Innocence[] {
       grounds: {
         'said earlier': repeats(figure, about.earlier()),
         'dates the evidence': framesEvidence(figure, answer, ledger),
-        'in a name': namesField(figure, ledger),
+        'in a name': span !== 'window' && namesField(figure, ledger),
+        'a window': span === 'window',
+      },
+      signs: {
+        'a date to come': figure.date && TO_COME.test(answer.slice(Math.max(0, figure.start - 30), figure.start)),
       },
     },
-    counting(inquiry, about),
+    counting(inquiry, about, span === 'stretch'),
     { topic: 'advice', outcome: 'excused', ...adviceClues(figure, answer) },
     { topic: 'threshold', outcome: 'unsettled', ...thresholdClues(figure, answer, likeliest) },
     {
@@ -99,6 +121,10 @@ function innocencesOf(inquiry: Inquiry, about: Case): Innocence[] {
         'stock duration': isStockDuration(figure, answer, likeliest[0]),
         'bare and round': isBareAndRound(figure),
         'follows a name': followsName(figure, answer),
+      },
+      signs: {
+        'counts something': Boolean(figure.layers[0]?.words.length),
+        'among other figures': inquiry.company.mates.length > 0,
       },
     },
     {
@@ -120,6 +146,7 @@ export function innocences(inquiry: Inquiry, about: Case): Explanation[] {
     'has a holder': holders.length > 0,
     round: isRound(description.figure),
     'chance of the likeliest fact': likeliest?.chance,
+    'an untold field is named': untoldField(inquiry),
     'likeliest fact is told': likeliest && company.told.has(likeliest.entry),
     'likeliest fact is named': likeliest && coverageOf(likeliest.entry.metric, description.hearing, OWN),
   };

@@ -7,6 +7,28 @@ import { addFigureClues, addReferentClues } from './figure-clues';
 import { valueAsTold } from './operands';
 import { invented } from './reasons';
 
+/** What brings in a detail or a cause, where a number is easily made up. */
+const ASIDE =
+  /\b(?:including|after|because|despite|with|across|though|when|owing to|thanks to|on an?|for)\b[^,;:\d]{0,25}$/;
+const HEARSAY = /\b(?:thinks?|hint(?:s|ed)|said|says|quoted|offered|typically|usually|normally|norm)\b/;
+
+/** How surely a figure's words and place point to a value of its kind that the answer tells nowhere. */
+export function untoldField({ referents: [likeliest], holders, company }: Inquiry): number {
+  if (!likeliest || holders.includes(likeliest) || company.told.has(likeliest.entry) || likeliest.kind.total < 1)
+    return 0;
+  return likeliest.chance * Math.max(0, Math.tanh((likeliest.metric.total + likeliest.company.total - 1) / 5));
+}
+
+/** Whether two numbers differ in one digit, or in the order of two. */
+function isSlipOf(written: number, value: number): boolean {
+  const told = String(Math.abs(written)).replace('.', '');
+  const actual = Math.abs(value)
+    .toExponential(Math.min(told.length, 20) - 1)
+    .replace(/\.|e.*/g, '');
+  const apart = [...told].filter((digit, at) => digit !== actual[at]);
+  return told.length > 1 && (apart.length === 1 || [...told].sort().join() === [...actual].sort().join());
+}
+
 /** The figure has no source, though it may equal some value by chance. */
 export function inventions(inquiry: Inquiry, about: Case): Explanation[] {
   const { description, referents, holders, company } = inquiry;
@@ -33,6 +55,17 @@ export function inventions(inquiry: Inquiry, about: Case): Explanation[] {
     'near the fact meant',
     likeliest !== undefined && !company.told.has(likeliest.entry) && ratio > 0.7 && ratio < 1.4 && likeliest.chance,
   );
+  const lead = about.answer.slice(Math.max(figure.sentence.start, figure.start - 60), figure.start);
+  const isNear = likeliest && ratio > 0.4 && ratio < 2.5 && !company.told.has(likeliest.entry);
+  points.addAll(topic, {
+    'an untold field is named': untoldField(inquiry),
+    'a slip of the pen': isNear && isSlipOf(figure.digits, likeliest.entry.fact.value),
+    'of the size meant': isNear && likeliest.chance,
+    'an aside': ASIDE.test(lead),
+    hearsay: HEARSAY.test(lead),
+    'follows an amount': /\d/.test(lead),
+    'counts what no tool knows': figure.layers[0]?.words.some(({ term }) => !about.knows(term)),
+  });
   points.add(topic, 'a field is meant', meant !== undefined);
   points.add(topic, 'a field is counted', meant !== undefined && coverageOf(meant.metric, hearing, OWN + 1) > 0.5);
   return [

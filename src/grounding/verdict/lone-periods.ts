@@ -20,7 +20,9 @@ interface LonePeriod {
 const MAX_MENTIONS = 50;
 /** Past this many characters of sources, a lone month or year is let be. */
 const MAX_SOURCES = 100_000;
-const DATES_AN_EVENT = /\b(?:in|since|until|through|from|for|on) (?:early |mid-|late )?\**$|: \**$/i;
+const DATES_AN_EVENT = /\b(?:in|since|until|through|from|for|on|by) (?:early |mid-|late )?\**$|: \**$/i;
+/** An event whose year cannot be told from the calendar alone. */
+const MILESTONE = /\b(?:found|acquir|sign|join|expir|matur|since|until|end(?:s|ing)\b|dating)[^,;\d]{0,25}$/i;
 /** Saying that something is missing, or what may yet happen, claims no date. */
 const NO_CLAIM = /\b(?:no|not|cannot|unable|only|if|would|could|should|might|may|before|next)\b|n['’]t\b|\?/;
 
@@ -58,9 +60,9 @@ function eventPhrase(passage: Passage, mention: TimeMention): Span | undefined {
 }
 
 /** Whether a text has a year or a neighbour of it, since fiscal years and "last year" shift it by one. */
-function hasYear(text: string, known: readonly Period[], year: number): boolean {
+function hasYear(text: string, known: readonly Period[], year: number, isMilestone: boolean): boolean {
   const years = known.flatMap((period) => period.year ?? []);
-  return !years.length || years.some((it) => Math.abs(it - year) <= 1) || text.includes(String(year));
+  return (!years.length && !isMilestone) || years.some((it) => Math.abs(it - year) <= 1) || text.includes(String(year));
 }
 
 /** Whether a month is named, or lies in a stretch of time that the sources speak of. */
@@ -106,8 +108,10 @@ export function inventedPeriods(
         ({ date, key, scope }) =>
           date && !scope.prose && key.terms.some((term) => term !== 'dat' && said.includes(term)),
       );
+    const isMilestone = MILESTONE.test(passage.text.slice(Math.max(phrase.start, start - 40), start));
     const found =
-      (!period.year || hasYear(text, known, period.year)) && (!period.month || hasMonth(known, period, isOfDateField));
+      (!period.year || hasYear(text, known, period.year, isMilestone)) &&
+      (!period.month || hasMonth(known, period, () => (isMilestone && period.year !== undefined) || isOfDateField()));
     return found ? [] : [unsourced({ text: passage.text.slice(start, end), start, end })];
   });
 }

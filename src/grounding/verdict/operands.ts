@@ -1,9 +1,17 @@
 import { kindOf, scaleOf } from '../attribution/value-fit';
-import type { Fact } from '../evidence/fact';
+import { type Fact, rootScope } from '../evidence/fact';
+import { NO_LABEL } from '../evidence/label';
+import type { Period } from '../language/period';
 import type { Quantity } from '../language/quantities';
 import type { Operand } from './derivations';
 
 const FACTORS = [1, 100, 0.01, 1e3, 1e6, 1e9];
+
+/** A day as the start of a calculation. */
+export function dayOperand(date: Period): Operand {
+  const { month = 1, day = 1 } = date;
+  return operandOf({ value: month * 100 + day, date, key: NO_LABEL, scope: rootScope('', []) });
+}
 
 /** A fact as the start of a calculation. */
 export function operandOf(fact: Fact): Operand {
@@ -39,4 +47,19 @@ export function toldOperand(fact: Fact, figure: Quantity): Operand {
   if (dimension !== 'money' && dimension !== 'percent')
     return { ...operand, kind: operand.kind ?? (dimension === 'multiple' ? dimension : undefined) };
   return { value: valueAsTold(fact, figure), kind: dimension, fact };
+}
+
+/** A fact in the kind and scale that the answer gives to another of its row or column. */
+export function operandLike(fact: Fact, stated: readonly Operand[]): Operand {
+  const operand = operandOf(fact);
+  const isSibling = (other: Fact): boolean =>
+    other.scope.tool === fact.scope.tool &&
+    !other.scope.prose &&
+    other.unit === fact.unit &&
+    (fact.scope.subjects.length
+      ? other.scope.subjects[0] === fact.scope.subjects[0]
+      : other.key === fact.key || (other.scope === fact.scope && other.key.terms[0] === fact.key.terms[0]));
+  const model = stated.find((it) => it.fact?.value && !it.fact.date && isSibling(it.fact));
+  if (!model?.fact || fact.date) return operand;
+  return { value: (operand.value * model.value) / operandOf(model.fact).value, kind: model.kind, fact };
 }

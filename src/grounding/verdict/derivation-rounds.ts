@@ -1,0 +1,174 @@
+import type { Description } from '../attribution/description';
+import { type Fact, metricOf } from '../evidence/fact';
+import { termsIn } from '../language/terms';
+import { fromMany, fromOne, fromThree, fromTwo, type Offer, type Operand, shareOf } from './derivations';
+
+/** The numbers that a calculation may have used. */
+export interface Material {
+  /** What the answer or the question states, nearest to the figure first. */
+  readonly stated: readonly Operand[];
+  /** Those of them that stand in its sentence. */
+  readonly mates: readonly Operand[];
+  /** Those that lead up to it in a sentence, list or table, and are of its kind. */
+  readonly listed: () => readonly Operand[];
+  /** The facts that the figure's words describe best. */
+  readonly relevant: () => readonly Fact[];
+  /** The days on which the evidence was taken. */
+  readonly days: readonly Operand[];
+  readonly facts: readonly Fact[];
+  readonly operandFor: (fact: Fact) => Operand;
+}
+
+const MAX_OPERANDS = 12;
+const MAX_SERIES = 8;
+const MAX_SUBSET_SERIES = 8;
+const MAX_IN_TWO_STEPS = 9;
+const MAX_TWINS = 4;
+
+const metricKeys = new WeakMap<Fact, string>();
+
+function metricKey(fact: Fact): string {
+  const key = metricKeys.get(fact) ?? `${fact.scope.tool}|${termsIn(metricOf(fact))}`;
+  metricKeys.set(fact, key);
+  return key;
+}
+
+function related({ fact: a }: Operand, { fact: b }: Operand): boolean {
+  return (
+    !a ||
+    !b ||
+    a.scope === b.scope ||
+    (a.scope.prose === true && a.scope.parent === b.scope.parent) ||
+    metricKey(a) === metricKey(b) ||
+    (a.key === b.key && a.scope.tool === b.scope.tool)
+  );
+}
+
+function pairs(operands: readonly Operand[], wanted: (a: Operand, b: Operand) => boolean, offer: Offer): void {
+  operands.forEach((b, index) => {
+    for (const a of operands.slice(0, index)) if (wanted(a, b)) pair(a, b, offer);
+  });
+}
+
+function pair(a: Operand, b: Operand, offer: Offer): void {
+  fromTwo(a, b, true, offer);
+  fromTwo(b, a, false, offer);
+}
+
+/** Whether two values are one measure at two times, or of two owners. */
+function areTwins({ fact: a }: Operand, { fact: b }: Operand): boolean {
+  if (!a || !b) return false;
+  return a.scope === b.scope ? a.key.terms[0] === b.key.terms[0] : metricKey(a) === metricKey(b);
+}
+
+/** The columns and rows that some operands stand in. */
+function seriesAround(operands: readonly Operand[], { facts, operandFor }: Material): Operand[][] {
+  const series: Fact[][] = [];
+  for (const { fact } of operands) {
+    if (!fact || fact.date || series.length >= MAX_SERIES) continue;
+    if (fact.scope.prose) {
+      const alike = (other: Fact): boolean =>
+        other.scope.parent === fact.scope.parent && other.unit === fact.unit && metricKey(other) === metricKey(fact);
+      if (!series.some((known) => known.includes(fact))) series.push(facts.filter(alike));
+      continue;
+    }
+    if (!series.some((known) => known[0]?.key === fact.key && known.includes(fact))) {
+      const sameSubject = (other: Fact): boolean => other.scope.subjects[0] === fact.scope.subjects[0];
+      const column = facts.filter((other) => other.key === fact.key && other.scope.tool === fact.scope.tool);
+      const own = column.filter(sameSubject);
+      series.push(own.length > 1 ? own : column);
+    }
+    if (fact.scope.subjects.length && !series.some((known) => known[1]?.scope === fact.scope)) {
+      series.push(
+        facts.filter((other) => other.scope === fact.scope && other.key.terms.join() === fact.key.terms.join()),
+      );
+    }
+  }
+  return series.filter(({ length }) => length > 1).map((members) => members.map(operandFor));
+}
+
+function wholes(
+  series: readonly Operand[][],
+  stated: readonly Operand[],
+  { ownersOf, rankOf }: Description,
+  offer: Offer,
+): void {
+  for (const members of series) {
+    fromMany(members, offer);
+    const shown = members.filter(({ fact }) => stated.some((operand) => operand.fact === fact));
+    const named = members.filter(
+      ({ fact }) =>
+        fact && ownersOf(fact.scope).some(({ terms }) => terms.length && terms.every((term) => rankOf(term) > 8)),
+    );
+    for (const part of [shown, named]) {
+      if (part.length > 1 && part.length < members.length) fromMany(part, offer);
+      if (part.length && part.length < members.length) shareOf(part, members, offer);
+    }
+    for (const member of shown.length > 1 ? shown : []) shareOf([member], members, offer);
+  }
+}
+
+function subsets(series: readonly Operand[][], offer: Offer): void {
+  for (const members of series.filter(({ length }) => length <= MAX_SUBSET_SERIES)) {
+    for (let mask = 3; mask < 2 ** members.length - 1; mask++) {
+      const part = members.filter((_, index) => mask & (1 << index));
+      if (part.length > 1) fromMany(part, offer);
+    }
+  }
+}
+
+function inTwoSteps(operands: readonly Operand[], offer: Offer): void {
+  for (const a of operands)
+    for (const b of operands.filter((it) => it !== a && it.fact?.scope === a.fact?.scope))
+      for (const factor of operands) if (factor !== a && factor !== b) fromThree(a, b, factor, offer);
+}
+
+/**
+ * Offers calculations in rounds, from the simplest and nearest to the most far-fetched. Each round is named before it
+ * runs, so a search that stops there is spared its work.
+ */
+export function* roundsOf(description: Description, material: Material, offer: Offer): Generator<string> {
+  const { stated, mates, days, operandFor } = material;
+  yield 'sentence';
+  const close = mates.slice(0, 4);
+  pairs(close, () => true, offer);
+  for (const day of days) for (const mate of close) pair(day, mate, offer);
+  yield 'list';
+  const listed = material.listed();
+  if (listed.length > 2) fromMany(listed, offer);
+  yield 'twin';
+  const shown = stated.slice(0, MAX_OPERANDS);
+  const unshown = material
+    .relevant()
+    .filter((fact) => !shown.some((operand) => operand.fact === fact))
+    .map(operandFor);
+  const near = [...unshown.slice(0, 4), ...shown];
+  const all = [...near, ...unshown.slice(4)];
+  const tried = close
+    .slice(0, 2)
+    .map((a) => all.filter((b) => !close.includes(b) && areTwins(a, b)).slice(0, MAX_TWINS));
+  for (const [at, twins] of tried.entries()) for (const twin of twins) pair(close[at] as Operand, twin, offer);
+  const isTwin = (a: Operand, b: Operand): boolean => tried[close.indexOf(a)]?.includes(b) === true;
+  const isNew = (a: Operand, b: Operand): boolean =>
+    !(close.includes(a) && close.includes(b)) && !isTwin(a, b) && !isTwin(b, a);
+  yield 'pair';
+  pairs(near, (a, b) => related(a, b) && isNew(a, b), offer);
+  for (const day of days) for (const other of unshown.slice(0, 4)) pair(day, other, offer);
+  yield 'series';
+  const series = seriesAround([...unshown.slice(0, 2), ...shown, ...unshown.slice(2)], material);
+  wholes(series, shown, description, offer);
+  yield 'single';
+  for (const operand of near) fromOne(operand, offer);
+  yield 'unrelated pair';
+  pairs(near, (a, b) => !related(a, b) && isNew(a, b), offer);
+  yield 'distant pair';
+  const isDistant = (a: Operand, b: Operand): boolean => all.indexOf(b) >= near.length && isNew(a, b);
+  pairs(all, (a, b) => related(a, b) && isDistant(a, b), offer);
+  yield 'two steps';
+  const dimension = description.figure.unit?.dimension;
+  if (dimension === 'money') inTwoSteps([...shown.slice(0, 4), ...unshown].slice(0, MAX_IN_TWO_STEPS), offer);
+  yield 'subset';
+  subsets([...series, shown.filter(({ kind }) => kind === dimension).slice(0, MAX_SUBSET_SERIES)], offer);
+  yield 'distant unrelated pair';
+  pairs(all, (a, b) => !related(a, b) && isDistant(a, b), offer);
+}

@@ -1,0 +1,66 @@
+import { scaleOf, significantDigits } from '../attribution/value-fit';
+import type { Fact } from '../evidence/fact';
+import type { Figure } from '../figures/figures';
+import type { Signs } from '../points';
+import { isRound } from './excuses';
+
+const PASSES =
+  /\b(?:(past|beyond|pass(?:es|ed)|cross(?:es|ed)|topped|tops?|cleared|clears?|broke|(?:older|longer) than|over|above)|under|below|inside|within|short of|shy of) (?:the |an? |your |our )?\**$/i;
+const REACHES = /\b(?:reach(?:e[sd])?|hits?|g[eo]ts? to|made|makes|touch(?:e[sd])?) \**$/i;
+const DENIES = /\b(?:none|no|not|never|neither|nobody|yet to|without)\b|n['’]t\b/i;
+const SUPPOSES = /\b(?:if|in case|unless|once|until|whenever|should it|any(?:thing|one)?)\b[^,;]*$/i;
+const NAMES_A_MARK = /^\** (?:mark|line|level|milestone|barrier|tolerance|threshold|cut-?off|band|range)\b/;
+const SEVERAL = /\b(?:all|both|each|every|none|no|only|any|others?|rest|two|three|four|five)\b/i;
+const OPENS_RANGE = /\b(?:between|rang\w+ from) \**$/i;
+const CLOSES_RANGE = /\b(?:between|rang\w+ from) (?:\S+ ){1,2}(?:and|to) \**$/i;
+
+/** What shows that a figure such as "all above 90%" is a mark to measure by, which the facts described lie beyond. */
+export function thresholdClues(
+  figure: Figure,
+  answer: string,
+  described: readonly Fact[],
+): { grounds: Signs; signs?: Signs } {
+  const { hedge, digits, scale = 1, start, end, sentence, date } = figure;
+  const length = significantDigits(figure);
+  const isNeat = length < 3 || (length === 3 && /50*$/.test(String(digits)));
+  if (date || !isNeat) return { grounds: {} };
+  const lead = answer.slice(Math.max(sentence.start, start - 100), start);
+  const near = lead.slice(-40);
+  // "Up to 40%" reports a limit or a new level.
+  if (/\bup to \**$/i.test(near)) return { grounds: {} };
+  const passes = PASSES.exec(near);
+  const reaches = REACHES.test(near);
+  const isDenied = reaches && DENIES.test(lead);
+  const range = OPENS_RANGE.test(near) ? 1 : CLOSES_RANGE.test(near) ? -1 : 0;
+  const side = range || (hedge === 'over' || passes?.[1] ? 1 : hedge === 'under' || passes || isDenied ? -1 : 0);
+  const factors = figure.unit?.dimension === 'percent' ? [1, 100] : [1];
+  const ratios = (side ? described : []).flatMap((fact) =>
+    factors.map((by) => ((Math.abs(fact.value) * scaleOf(fact) * by) / (digits * scale)) ** side),
+  );
+  const met = ratios.filter((ratio) => ratio >= 1 && ratio < 4);
+  const isMark = side !== 0 && NAMES_A_MARK.test(answer.slice(end, end + 15));
+  return {
+    grounds: {
+      met: !range && length < 3 && met.length > 0,
+      'bounds a range': range !== 0 && met.some((ratio) => ratio < 1.1),
+      denied: isDenied && isRound(figure),
+      supposed: (side !== 0 || reaches) && SUPPOSES.test(lead),
+      'called a mark': isMark && isRound(figure),
+    },
+    signs: {
+      'met closely': met.some((ratio) => ratio < 1.5),
+      'met by several': met.length > 1,
+      'said of several': SEVERAL.test(lead),
+      'a ceiling': side < 0,
+      'a known mark': /\b(?:the|your|our) \**$/.test(near),
+    },
+  };
+}
+
+/** Whether a round figure is plainly a mark: "above $300" is true of any larger value, and "if it passes 50%" of none. */
+export function isPlainThreshold(figure: Figure, answer: string, described: readonly Fact[]): boolean {
+  if (!isRound(figure)) return false;
+  const { grounds, signs } = thresholdClues(figure, answer, described);
+  const isLimit = signs?.['a known mark'] || (signs?.['a ceiling'] && figure.unit?.dimension === 'time');
+  return Boolean(grounds.supposed || grounds['called a mark'] || (signs?.['met closely'] && !isLimit));
+}
