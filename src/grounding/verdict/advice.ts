@@ -1,8 +1,7 @@
-import { significantDigits } from '../attribution/value-fit';
 import type { Figure } from '../figures/figures';
 import { isAdvice } from '../figures/wording';
 import type { Signs } from '../points';
-import { isRound } from './excuses';
+import { isNeat, isRound } from './excuses';
 
 const OFFERED =
   /\?\W*$|^[^,.;]{0,40}\b(?:would|should|could|might)\b|^[^,.;]{0,40}\b(?:is|seems|looks|sounds|feels) (?:worth|likely|sensible|advisable|reasonable|realistic|achievable|fair|right|a good)\b/;
@@ -14,6 +13,7 @@ const REPORTS = /\b(?:is|are|was|were|has|have|had|[a-z]{3,}ed)\b[^,;:]{0,30}$/;
 /** A verb and its object at the head of a sentence: "Nudge them", "Leave the", "Booking a". */
 const OPENS_WITH_A_VERB =
   /(?:^[\W\d]*|[;:] |, (?:so |then |and )?)(?!(?:in|on|at|of|for|by|with|over|under|after|before|across|among|from|to|as|if|but|and|or|so|all|both|only|half|that|since|while|when|where|though|although|because|despite|during|within|against|about|versus|above|below|is|was|are|has|had|not|then|now)\b)[a-z]{2,}(?<!ed|ing|ly|[^s]s) (?:the|an?|them|it|him|her|your|their|this|any|each)\b[^,;:]*$/i;
+const IS_SET = /\b(?:ends?|closes?|expires?|until|notice|payable|due|includes?|lasts?|runs?)\b[^,;]{0,20}$/i;
 const MODAL = /\b(?:would|could|might|can|may)\b[^,;:]{0,40}$/;
 const LOOKS_AHEAD = /\b(?:within|in|next|after|every|at least|another|for|over) (?:the )?(?:next )?\**$/i;
 
@@ -25,10 +25,11 @@ export function adviceClues(figure: Figure, answer: string): { grounds: Signs; s
   const near = lead.slice(-60);
   // People propose round amounts; an exact one has been looked up or worked out.
   const isAmount = unit?.dimension === 'money' || unit?.dimension === 'percent';
-  const isProposed = PROPOSES.test(near.slice(-30));
+  const isProposed = PROPOSES.test(near.slice(Math.max(-30, near.lastIndexOf(':') - near.length)));
   const isExact = isAmount && !isRound(figure);
-  if (isExact && !isProposed && significantDigits(figure) > 3) return { grounds: {} };
+  if (isExact && !isProposed && (!isNeat(figure) || /\bthe\b[^,;]{0,25}$/.test(near))) return { grounds: {} };
   const title = heading ? answer.slice(heading.start, Math.min(heading.end, heading.start + 80)) : '';
+  const intro = heading ? answer.slice(Math.max(heading.start, heading.end - 120), heading.end).trim() : '';
   const clause = lead
     .slice(lead.search(/(?:[,;:]|\b(?:and|so|then)\b)(?!.*(?:[,;:]|\b(?:and|so|then)\b))|$/))
     .replace(/^\W*(?:and|so|then)?/, '');
@@ -53,6 +54,7 @@ export function adviceClues(figure: Figure, answer: string): { grounds: Signs; s
           '',
         ),
       'under advice': isAdvice('', title),
+      'listed as advice': intro.endsWith(':') && isAdvice(intro.slice(intro.lastIndexOf('. ') + 1), ''),
       'opens with a verb': OPENS_WITH_A_VERB.test(lead.slice(-120)),
       'proposed just before': isProposed,
       offered: OFFERED.test(rest),
@@ -74,6 +76,7 @@ export function adviceClues(figure: Figure, answer: string): { grounds: Signs; s
       labelled: /[:(]\W*$/.test(near),
       expected: EXPECTS.test(near),
       reported: REPORTS.test(near),
+      'a term that is set': IS_SET.test(near),
       'a deadline': date && /\b(?:by|before) \**$/.test(near),
       'near the end': end > answer.length - 250 && answer.length > 400,
     },

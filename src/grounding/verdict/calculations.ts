@@ -1,13 +1,15 @@
 import { bestDescribed } from '../attribution/description';
 import { relationOf } from '../attribution/relations';
 import { isSmallCount, significantDigits } from '../attribution/value-fit';
-import type { Fact } from '../evidence/fact';
+import type { Fact, Ledger } from '../evidence/fact';
+import type { Period } from '../language/period';
 import { DATE, PERCENT, type Unit } from '../language/units';
 import type { Case } from './case';
 import { cuedOperations, isInPoints, type Reckoning, reckon } from './derivation-search';
 import type { Operand } from './derivations';
 import type { Explanation, Inquiry } from './explanation';
 import { addFigureClues, strayWords } from './figure-clues';
+import { untoldField } from './inventions';
 import { dayOperand, operandLike } from './operands';
 import { calculated, miscalculated } from './reasons';
 
@@ -19,12 +21,18 @@ const LACKING = /\b(?:another|extra|additional|more|fewer|gap|short(?:fall)?|nee
 const MOVE = /\d\S* (?:to|→|from|versus|vs\.?|against) \D{0,12}\d/;
 const MAX_RELEVANT = 16;
 
+/** The days on which the evidence may have been taken. */
+function daysOf({ dates, facts: [first] }: Ledger): Period[] {
+  const own = first && !first.scope.incidental && first.scope.period.day ? [first.scope.period] : [];
+  return [...own, ...dates].slice(0, 2);
+}
+
 /** The figure is the agent's own arithmetic, done right or wrong. */
 export function calculations(inquiry: Inquiry, about: Case): Explanation[] {
   const { description, referents, holders, company } = inquiry;
   const { figure } = description;
   const { answer, ledger, allows, scoring } = about;
-  if (figure.date) return [];
+  if (figure.date || (figure.spelled && figure.digits === 1 && !figure.scale)) return [];
   const textOf = ({ start, end }: typeof figure.reach): string =>
     answer.slice(Math.max(start, figure.start - 250), Math.min(end, figure.end + 200));
   const [sentence, own] = [textOf(figure.sentence), textOf(figure.reach)];
@@ -44,7 +52,8 @@ export function calculations(inquiry: Inquiry, about: Case): Explanation[] {
     const best = (unit: Unit | undefined, limit: number): Fact[] =>
       bestDescribed({ ...description, figure: { ...figure, unit } }, ledger.facts, limit);
     described = best(undefined, MAX_RELEVANT);
-    return [...(isTime ? best(DATE, 4) : []), ...described];
+    const likeliest = referents.slice(0, 1).map(({ entry }) => entry.fact);
+    return [...new Set([...(isTime ? best(DATE, 3) : []), ...likeliest, ...described])];
   }
   const stated = about.operandsNear(figure);
   const { exact, nearest } = reckon(
@@ -54,7 +63,7 @@ export function calculations(inquiry: Inquiry, about: Case): Explanation[] {
       mates: stated.filter(isMate),
       listed: () => about.listedWith(figure),
       relevant,
-      days: isTime ? ledger.dates.slice(0, 2).map(dayOperand) : [],
+      days: isTime ? daysOf(ledger).map(dayOperand) : [],
       facts: ledger.facts,
       operandFor: (fact) => operandLike(fact, stated),
     },
@@ -81,13 +90,14 @@ export function calculations(inquiry: Inquiry, about: Case): Explanation[] {
     'off a mark': figure.side !== undefined,
     'per a span': figure.per !== undefined,
     'a part': figure.part,
+    'an untold field is named': untoldField(inquiry),
     'a level': figure.arrival || figure.baseline,
     'what is lacking': LACKING.test(own),
     'after a move': company.mates.length > 1 && MOVE.test(answer.slice(Math.max(0, figure.start - 70), figure.start)),
   });
 
   const isStated = (operand: Operand): boolean => !operand.fact || stated.some(({ fact }) => fact === operand.fact);
-  function explain({ derivation, cued, round, coincidences }: Reckoning): Explanation {
+  function explain({ derivation, cued, round, coincidences, loose }: Reckoning): Explanation {
     const { operation, operands, value, kind, formula } = derivation;
     const points = scoring();
     points.include(shared);
@@ -142,13 +152,13 @@ export function calculations(inquiry: Inquiry, about: Case): Explanation[] {
       figure.layers[0]?.words.some(({ term }) => !used.some(({ entry }) => entry.metric.terms.includes(term))) ===
         true && !figure.unit,
     );
+    points.add('derivation', 'rounded loosely', loose);
+    points.add('derivation', 'hardly by chance', coincidences < 0.03 && !loose);
+    points.add('derivation', 'well by chance', coincidences > 0.25);
     points.add(
       'derivation',
-      'rounded loosely',
-      Math.abs(Math.abs(value) / (Math.abs(figure.digits) * (figure.scale ?? 1)) - 1) * Math.abs(figure.digits) >
-        figure.precision &&
-        !figure.hedge &&
-        kind !== 'time',
+      'the figure again',
+      operands.some((it) => Math.abs(Math.abs(value / it.value) - 1) < 0.05),
     );
     points.add(
       'derivation',

@@ -2,6 +2,7 @@ import type { Description } from '../attribution/description';
 import { type Fact, metricOf } from '../evidence/fact';
 import { termsIn } from '../language/terms';
 import { fromMany, fromOne, fromThree, fromTwo, type Offer, type Operand, shareOf } from './derivations';
+import { haveLikeKeys } from './operands';
 
 /** The numbers that a calculation may have used. */
 export interface Material {
@@ -22,7 +23,7 @@ export interface Material {
 const MAX_OPERANDS = 12;
 const MAX_SERIES = 8;
 const MAX_SUBSET_SERIES = 8;
-const MAX_IN_TWO_STEPS = 9;
+const MAX_IN_TWO_STEPS = 7;
 const MAX_TWINS = 4;
 
 const metricKeys = new WeakMap<Fact, string>();
@@ -58,7 +59,7 @@ function pair(a: Operand, b: Operand, offer: Offer): void {
 /** Whether two values are one measure at two times, or of two owners. */
 function areTwins({ fact: a }: Operand, { fact: b }: Operand): boolean {
   if (!a || !b) return false;
-  return a.scope === b.scope ? a.key.terms[0] === b.key.terms[0] : metricKey(a) === metricKey(b);
+  return a.scope === b.scope ? haveLikeKeys(a, b) : metricKey(a) === metricKey(b);
 }
 
 /** The columns and rows that some operands stand in. */
@@ -136,6 +137,8 @@ export function* roundsOf(description: Description, material: Material, offer: O
   yield 'list';
   const listed = material.listed();
   if (listed.length > 2) fromMany(listed, offer);
+  const alike = mates.filter(({ kind }) => kind === mates[0]?.kind);
+  if (alike.length > Math.max(2, listed.length)) fromMany(alike, offer);
   yield 'twin';
   const shown = stated.slice(0, MAX_OPERANDS);
   const unshown = material
@@ -166,7 +169,9 @@ export function* roundsOf(description: Description, material: Material, offer: O
   pairs(all, (a, b) => related(a, b) && isDistant(a, b), offer);
   yield 'two steps';
   const dimension = description.figure.unit?.dimension;
-  if (dimension === 'money') inTwoSteps([...shown.slice(0, 4), ...unshown].slice(0, MAX_IN_TWO_STEPS), offer);
+  const record = dimension === 'money' ? material.facts.filter(({ scope }) => scope === unshown[0]?.fact?.scope) : [];
+  const others = record.slice(0, MAX_IN_TWO_STEPS).filter((fact) => !close.some((mate) => mate.fact === fact));
+  if (record.length) inTwoSteps([...close, ...others.map(operandFor)], offer);
   yield 'subset';
   subsets([...series, shown.filter(({ kind }) => kind === dimension).slice(0, MAX_SUBSET_SERIES)], offer);
   yield 'distant unrelated pair';

@@ -10,8 +10,8 @@ import type { Derivation, Offer, Operand } from './derivations';
 const CUES: Readonly<Record<Operation, RegExp>> = {
   sum: /total|combined|together|\bsum|in all|across|overall|cumulative|aggregate|brings|giving|add(?:s|ed)? up|-wide|merged|between them|\bplus\b|\+|collectively|\bboth\b/,
   difference:
-    /differen|\bgap|\bmore\b|\bless\b|fewer|short|ahead|behind|\bleav|left|remain|above|below|exceed|\bby\b|sav(?:e|ing)|extra|additional|refund|chang|delay|overrun|still have|\bnet\b|away|apart|available|until|\bto go|\blater|too (?:many|few|much)|\bshy\b|\b(?:slip|drop|gain|loss) of|from now|\banother|\bneed|trail/,
-  product: /total|times|×|\bx\b|each|\bper\b|weighted|would|comes to/,
+    /differen|\bgap|\bmore\b|\bless\b|fewer|short|ahead|behind|\bleav|left|remain|above|below|exceed|\bby\b|sav(?:e|ing)|extra|additional|refund|chang|delay|overrun|still have|\bnet\b|away|apart|available|until|\bto go|\blater|too (?:many|few|much)|\bshy\b|\b(?:slip|drop|gain|loss) of|from now|\banother|\bneed|trail|beyond|spare|\bstill\b/,
+  product: /total|times|×|\bx\b|each|\bper\b|weighted|would|comes to|worth|yield/,
   ratio:
     /% of|percent of|share|ratio|\brate\b|margin|\bper\b|\beach\b|averag|apiece|coverage|times|accounts? for|makes? up|represent|conver/,
   growth:
@@ -67,6 +67,8 @@ export interface Reckoning {
   readonly derivation: Derivation;
   /** Its operation has a word in the sentence. */
   readonly cued: boolean;
+  /** It gives the figure only if its last zeros are rounding. */
+  readonly loose: boolean;
   /** The round of the search that found it. */
   readonly round: string;
   /** How many coincidences the search could be expected to find up to here. */
@@ -95,6 +97,8 @@ export function reckon(description: Description, material: Material, { cues, sto
   const { low, high } = rangeOf(figure);
   // Values within a factor of three either way spread over 2.2 units of logarithm.
   const width = low > 0 ? Math.log(high / low) / 2.2 : 1;
+  const written = Math.abs(figure.digits) * (figure.scale ?? 1);
+  const slack = figure.hedge ? high : figure.precision * (figure.scale ?? 1) * 1.001;
   const exact: Reckoning[] = [];
   let nearest: Derivation | undefined;
   let [round, coincidences, leastError] = ['', 0, NEAR_MISS];
@@ -114,12 +118,12 @@ export function reckon(description: Description, material: Material, { cues, sto
       const isNearest = cued && error < leastError && PLAIN_ROUNDS.has(round);
       if (!isExact && !isNearest) continue;
       const derivation = { operation, formula, value, kind, operands };
-      if (isExact) exact.push({ derivation, cued, round, coincidences });
+      if (isExact) exact.push({ derivation, cued, round, coincidences, loose: Math.abs(told - written) > slack });
       if (isNearest) [nearest, leastError] = [derivation, error];
     }
   };
-  const isSettled = ({ cued, derivation }: Reckoning): boolean =>
-    (cued || coincidences < 0.02) && allows?.(derivation) !== false;
+  const isSettled = ({ cued, derivation, loose }: Reckoning): boolean =>
+    !loose && (cued || coincidences < 0.02) && allows?.(derivation) !== false;
   for (round of roundsOf(description, material, offer))
     if (round === stopAt || isSpent() || exact.some(isSettled)) break;
   return { exact, nearest };

@@ -105,10 +105,10 @@ export function fromTwo(a: Operand, b: Operand, both: boolean, offer: Offer): vo
 
 /** What can be worked out in two steps from two like numbers and a factor: a gap to a multiple, or the cost of an excess. */
 export function fromThree(a: Operand, b: Operand, factor: Operand, offer: Offer): void {
-  if (a.kind !== b.kind || a.kind === 'percent' || a.kind === 'date' || factor.kind === 'date') return;
-  const isMoney = a.kind === 'money';
-  if (!isMoney && factor.kind !== 'money') return;
-  if (isMoney && factor.kind === 'money') return;
+  const kind = a.kind ?? b.kind;
+  const isMoney = kind === 'money';
+  if (!alike(a, b) || kind === 'percent' || kind === 'date' || factor.kind === 'date') return;
+  if (isMoney === (factor.kind === 'money')) return;
   const by = factor.kind === 'percent' ? factor.value / 100 : factor.value;
   if (isMoney) offer('difference', '# × # − #', a.value * by - b.value, 'money', [a, factor, b]);
   if (a.value > b.value) offer('product', '(# − #) × #', (a.value - b.value) * by, 'money', [a, b, factor]);

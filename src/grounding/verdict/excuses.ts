@@ -1,5 +1,5 @@
 import type { Description } from '../attribution/description';
-import { MAX_SMALL_COUNT, rangeOf } from '../attribution/value-fit';
+import { MAX_SMALL_COUNT, rangeOf, significantDigits } from '../attribution/value-fit';
 import { type Fact, type Ledger, periodOf } from '../evidence/fact';
 import { roleOf } from '../evidence/record-scope';
 import type { Figure } from '../figures/figures';
@@ -23,6 +23,12 @@ export function repeats(figure: Figure, quantities: readonly Quantity[]): boolea
 /** Whether a figure is a number that people pick, such as 3, 25 or 500,000. */
 export function isRound({ digits }: Figure): boolean {
   return /^(?:[1-9]5?|12)0*$/.test(String(Math.abs(digits)).replace(/^0?\.0*|\./, ''));
+}
+
+/** Whether a figure is short enough to have been picked, as 19 or 425,000 may be. */
+export function isNeat(figure: Figure): boolean {
+  const length = significantDigits(figure);
+  return length < 3 || (length === 3 && /50*$/.test(String(figure.digits)));
 }
 
 /**

@@ -1,5 +1,5 @@
 import { kindOf, scaleOf } from '../attribution/value-fit';
-import { type Fact, rootScope } from '../evidence/fact';
+import { type Fact, rootScope, unitOf } from '../evidence/fact';
 import { NO_LABEL } from '../evidence/label';
 import type { Period } from '../language/period';
 import type { Quantity } from '../language/quantities';
@@ -44,9 +44,17 @@ export function valueAsTold(fact: Fact, { digits, scale = 1, unit }: Quantity): 
 export function toldOperand(fact: Fact, figure: Quantity): Operand {
   const operand = operandOf(fact);
   const dimension = figure.unit?.dimension;
+  // A name such as `credits` only suggests money.
+  if (!dimension && operand.kind === 'money' && !unitOf(fact)) return { ...operand, kind: 'count' };
   if (dimension !== 'money' && dimension !== 'percent')
     return { ...operand, kind: operand.kind ?? (dimension === 'multiple' ? dimension : undefined) };
   return { value: valueAsTold(fact, figure), kind: dimension, fact };
+}
+
+/** Whether the keys of two facts name one measure, as `clicks` and `prev_clicks` do. */
+export function haveLikeKeys({ key: a }: Fact, { key: b }: Fact): boolean {
+  const [few, more] = a.terms.length < b.terms.length ? [a.terms, b.terms] : [b.terms, a.terms];
+  return a.unit === b.unit && more.length - few.length < 2 && few.every((term) => more.includes(term));
 }
 
 /** A fact in the kind and scale that the answer gives to another of its row or column. */
@@ -58,7 +66,8 @@ export function operandLike(fact: Fact, stated: readonly Operand[]): Operand {
     other.unit === fact.unit &&
     (fact.scope.subjects.length
       ? other.scope.subjects[0] === fact.scope.subjects[0]
-      : other.key === fact.key || (other.scope === fact.scope && other.key.terms[0] === fact.key.terms[0]));
+      : other.key === fact.key || other.scope === fact.scope) &&
+    haveLikeKeys(fact, other);
   const model = stated.find((it) => it.fact?.value && !it.fact.date && isSibling(it.fact));
   if (!model?.fact || fact.date) return operand;
   return { value: (operand.value * model.value) / operandOf(model.fact).value, kind: model.kind, fact };

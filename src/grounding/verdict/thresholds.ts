@@ -2,7 +2,7 @@ import { scaleOf, significantDigits } from '../attribution/value-fit';
 import type { Fact } from '../evidence/fact';
 import type { Figure } from '../figures/figures';
 import type { Signs } from '../points';
-import { isRound } from './excuses';
+import { isNeat, isRound } from './excuses';
 
 const PASSES =
   /\b(?:(past|beyond|pass(?:es|ed)|cross(?:es|ed)|topped|tops?|cleared|clears?|broke|(?:older|longer) than|over|above)|under|below|inside|within|short of|shy of) (?:the |an? |your |our )?\**$/i;
@@ -21,13 +21,12 @@ export function thresholdClues(
   described: readonly Fact[],
 ): { grounds: Signs; signs?: Signs } {
   const { hedge, digits, scale = 1, start, end, sentence, date } = figure;
-  const length = significantDigits(figure);
-  const isNeat = length < 3 || (length === 3 && /50*$/.test(String(digits)));
-  if (date || !isNeat) return { grounds: {} };
+  if (date || !isNeat(figure)) return { grounds: {} };
   const lead = answer.slice(Math.max(sentence.start, start - 100), start);
   const near = lead.slice(-40);
-  // "Up to 40%" reports a limit or a new level.
-  if (/\bup to \**$/i.test(near)) return { grounds: {} };
+  const isKnown = /\b(?:the|an?|your|our) \**$/.test(near);
+  // "Up to 40%" and "above the 26% norm" report a limit.
+  if (/\bup to \**$/i.test(near) || (isKnown && !isRound(figure))) return { grounds: {} };
   const passes = PASSES.exec(near);
   const reaches = REACHES.test(near);
   const isDenied = reaches && DENIES.test(lead);
@@ -41,18 +40,19 @@ export function thresholdClues(
   const isMark = side !== 0 && NAMES_A_MARK.test(answer.slice(end, end + 15));
   return {
     grounds: {
-      met: !range && length < 3 && met.length > 0,
-      'bounds a range': range !== 0 && met.some((ratio) => ratio < 1.1),
+      met: !range && significantDigits(figure) < 3 && met.length > 0,
+      'bounds a range':
+        range !== 0 && (digits % 5 === 0 || figure.unit?.dimension !== 'money') && met.some((ratio) => ratio < 1.1),
       denied: isDenied && isRound(figure),
       supposed: (side !== 0 || reaches) && SUPPOSES.test(lead),
-      'called a mark': isMark && isRound(figure),
+      'called a mark': isMark,
     },
     signs: {
       'met closely': met.some((ratio) => ratio < 1.5),
       'met by several': met.length > 1,
       'said of several': SEVERAL.test(lead),
       'a ceiling': side < 0,
-      'a known mark': /\b(?:the|your|our) \**$/.test(near),
+      'a known mark': isKnown,
     },
   };
 }
