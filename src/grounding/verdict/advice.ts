@@ -14,6 +14,9 @@ const REPORTS = /\b(?:is|are|was|were|has|have|had|[a-z]{3,}ed)\b[^,;:]{0,30}$/;
 const OPENS_WITH_A_VERB =
   /(?:^[\W\d]*|[;:] |, (?:so |then |and )?)(?!(?:in|on|at|of|for|by|with|over|under|after|before|across|among|from|to|as|if|but|and|or|so|all|both|only|half|that|since|while|when|where|though|although|because|despite|during|within|against|about|versus|above|below|is|was|are|has|had|not|then|now)\b)[a-z]{2,}(?<!ed|ing|ly|[^s]s) (?:the|an?|them|it|him|her|your|their|this|any|each)\b[^,;:]*$/i;
 const IS_SET = /\b(?:ends?|closes?|expires?|until|notice|payable|due|includes?|lasts?|runs?)\b[^,;]{0,20}$/i;
+const FORETELLS = /\b(?!(?:I|you|we) )\w+ (?:should|could|will) (?!be\b)[^,;:]*$/i;
+const SIDE_CLAUSE =
+  /, (?:where|an?|as|and (?:our|their|its|the))\b[^;]{0,50}$|\b(?:now that|before the|despite)\b[^,;]{0,40}$/;
 const MODAL = /\b(?:would|could|might|can|may)\b[^,;:]{0,40}$/;
 const LOOKS_AHEAD = /\b(?:within|in|next|after|every|at least|another|for|over) (?:the )?(?:next )?\**$/i;
 
@@ -58,12 +61,15 @@ export function adviceClues(figure: Figure, answer: string): { grounds: Signs; s
       'opens with a verb': OPENS_WITH_A_VERB.test(lead.slice(-120)),
       'proposed just before': isProposed,
       offered: OFFERED.test(rest),
-      'a time ahead': isDuration && LOOKS_AHEAD.test(near),
+      supposed: isRound(figure) && /\b(?:if|in case|suppose)\b[^,;]*$/i.test(lead),
       'a length of something': isDuration && /\ban? \**$/.test(near) && answer.slice(start, end).includes('-'),
+      'a time ahead': isDuration && LOOKS_AHEAD.test(near),
     },
     signs: {
       proposed: PROPOSES.test(lead),
       'an exact amount': isExact,
+      foretold: FORETELLS.test(near),
+      'in a side clause': SIDE_CLAUSE.test(lead),
       'may be': MODAL.test(near),
       'follows an amount': /\d/.test(lead),
       'comes with something': /\b(?:with|on|under|by|of|to) an? \**$/.test(near),

@@ -1,3 +1,4 @@
+import type { Operation } from '../../model/vocabulary';
 import { bestDescribed } from '../attribution/description';
 import { relationOf } from '../attribution/relations';
 import { isSmallCount, significantDigits } from '../attribution/value-fit';
@@ -23,7 +24,7 @@ const MAX_RELEVANT = 16;
 
 /** The days on which the evidence may have been taken. */
 function daysOf({ dates, facts: [first] }: Ledger): Period[] {
-  const own = first && !first.scope.incidental && first.scope.period.day ? [first.scope.period] : [];
+  const own = first?.scope.period.day ? [first.scope.period] : [];
   return [...own, ...dates].slice(0, 2);
 }
 
@@ -32,21 +33,25 @@ export function calculations(inquiry: Inquiry, about: Case): Explanation[] {
   const { description, referents, holders, company } = inquiry;
   const { figure } = description;
   const { answer, ledger, allows, scoring } = about;
-  if (figure.date || (figure.spelled && figure.digits === 1 && !figure.scale)) return [];
+  const isTime = figure.unit?.dimension === 'time';
+  const isMove = figure.change || figure.side !== undefined || isInPoints(figure);
+  const hasMates = company.mates.length >= (isTime ? 1 : 2);
+  // "One", "the two" and "4 to 6" are hardly ever results.
+  const isCasual = isSmallCount(figure) && ((figure.spelled && figure.digits <= 2) || (figure.paired && !allows));
+  if (figure.date || (isCasual && !isMove)) return [];
   const textOf = ({ start, end }: typeof figure.reach): string =>
     answer.slice(Math.max(start, figure.start - 250), Math.min(end, figure.end + 200));
   const [sentence, own] = [textOf(figure.sentence), textOf(figure.reach)];
   const [cues, ownCues] = [cuedOperations(figure, sentence), cuedOperations(figure, own)];
   const isMate = ({ fact }: Operand): boolean => company.mates.some((mate) => mate.fact === fact);
-  const isTime = figure.unit?.dimension === 'time';
-  const isMove = figure.change || figure.side !== undefined || isInPoints(figure);
+
   if (isMove) cues.add('difference');
   // Any arithmetic reaches a short number, so without a word for it only its own sentence is searched.
   const isSlight =
     figure.unit?.dimension !== 'percent' &&
     !isMove &&
     (isSmallCount(figure) ? !ownCues.size : significantDigits(figure) < 2 && !cues.size);
-  if (isSlight && company.mates.length < (isTime ? 1 : 2)) return [];
+  if (isSlight && !hasMates) return [];
   let described: readonly Fact[] = [];
   function relevant(): Fact[] {
     const best = (unit: Unit | undefined, limit: number): Fact[] =>
@@ -64,10 +69,21 @@ export function calculations(inquiry: Inquiry, about: Case): Explanation[] {
       listed: () => about.listedWith(figure),
       relevant,
       days: isTime ? daysOf(ledger).map(dayOperand) : [],
+      isOfSpan: allows !== undefined || figure.per !== undefined || cues.has('annualisation') || cues.has('average'),
       facts: ledger.facts,
       operandFor: (fact) => operandLike(fact, stated),
     },
-    { cues, allows, stopAt: isSlight ? 'list' : cues.size ? undefined : 'subset' },
+    {
+      cues,
+      allows,
+      stopAt: isSlight
+        ? 'list'
+        : cues.size
+          ? undefined
+          : !allows && significantDigits(figure) < 3
+            ? 'distant pair'
+            : 'subset',
+    },
   );
   const isAnnounced = ANNOUNCES_ARITHMETIC.test(sentence) && ledger.facts.length > 1;
   const isTold = isAnnounced || (nearest && (allows?.(nearest) || ownCues.has(nearest.operation))) || isMove;
@@ -109,62 +125,36 @@ export function calculations(inquiry: Inquiry, about: Case): Explanation[] {
           : 'derivation without a word',
       operation,
     );
-    points.add('derivation', round);
     if (operands.length < 4) points.add('formula', `${formula} of ${operands[0]?.kind ?? 'numbers'}`);
-    points.add('derivation', 'surprise', Math.min(-Math.log(coincidences + 1e-4), 7) / 3);
-    points.add('derivation', 'operands in the sentence', operands.filter(isMate).length / operands.length);
-    points.add('derivation', 'operands stated', operands.filter(isStated).length / operands.length);
-    points.add(
-      'derivation',
-      'operands described',
-      operands.filter(({ fact }) => fact && described.slice(0, 4).includes(fact)).length / operands.length,
-    );
-    points.add(
-      'derivation',
-      'of percentages',
-      operands.every((operand) => operand.kind === 'percent'),
-    );
-    points.add(
-      'derivation',
-      'of one metric',
-      operands.every(({ fact }) => fact?.key === operands[0]?.fact?.key),
-    );
-    points.add(
-      'derivation',
-      'of one record',
-      operands.every(({ fact }) => fact?.scope === operands[0]?.fact?.scope),
-    );
     const used = referents.filter(({ entry }) => operands.some(({ fact }) => fact === entry.fact));
+    const entries = used.map(({ entry }) => entry);
+    const strays = strayWords(description, entries);
+    const share = (test: (operand: Operand) => unknown): number => operands.filter(test).length / operands.length;
+    points.addAll('derivation', {
+      [round]: true,
+      surprise: Math.min(-Math.log(coincidences + 1e-4), 7) / 3,
+      'hardly by chance': coincidences < 0.03 && !loose,
+      'well by chance': coincidences > 0.25,
+      'rounded loosely': loose,
+      'the figure again': operands.some((it) => Math.abs(Math.abs(value / it.value) - 1) < 0.05),
+      'operands in the sentence': share(isMate),
+      'operands stated': share(isStated),
+      'operands described': share(({ fact }) => fact && described.slice(0, 4).includes(fact)),
+      'of percentages': operands.every((operand) => operand.kind === 'percent'),
+      'of one metric': operands.every(({ fact }) => fact?.key === operands[0]?.fact?.key),
+      'of one record': operands.every(({ fact }) => fact?.scope === operands[0]?.fact?.scope),
+      'no stray word': !strays,
+      'stray words': Math.min(strays, 4) / 2,
+      'counts something else':
+        !figure.unit &&
+        figure.layers[0]?.words.some(({ term }) => !entries.some((it) => it.metric.terms.includes(term))),
+      'percentages told as percent': operation === 'difference' && kind === 'percent' && figure.unit === PERCENT,
+    });
     for (const source of ['metric', 'owner', 'period'] as const) {
       const lags = used.map((it) => Math.tanh((inquiry.bests[source] - it[source].total) / 5));
       points.add('derivation', `least lag on ${source}`, Math.min(1, ...lags));
       points.add('derivation', `most lag on ${source}`, Math.max(0, ...lags));
     }
-    const strays = strayWords(
-      description,
-      used.map(({ entry }) => entry),
-    );
-    points.add('derivation', 'no stray word', !strays);
-    points.add('derivation', 'stray words', Math.min(strays, 4) / 2);
-    points.add(
-      'derivation',
-      'counts something else',
-      figure.layers[0]?.words.some(({ term }) => !used.some(({ entry }) => entry.metric.terms.includes(term))) ===
-        true && !figure.unit,
-    );
-    points.add('derivation', 'rounded loosely', loose);
-    points.add('derivation', 'hardly by chance', coincidences < 0.03 && !loose);
-    points.add('derivation', 'well by chance', coincidences > 0.25);
-    points.add(
-      'derivation',
-      'the figure again',
-      operands.some((it) => Math.abs(Math.abs(value / it.value) - 1) < 0.05),
-    );
-    points.add(
-      'derivation',
-      'percentages told as percent',
-      operation === 'difference' && kind === 'percent' && figure.unit === PERCENT,
-    );
     const [first, second] = used;
     if (first && second && operands.length === 2)
       points.add(
@@ -172,7 +162,9 @@ export function calculations(inquiry: Inquiry, about: Case): Explanation[] {
         relationOf(first.entry, second.entry).replace(/, (?:earlier|later|part|whole)$/, ''),
       );
     const operand = { value, kind };
-    if (allows?.(derivation)) return { outcome: 'grounded', points, operand };
+    const steps: Operation[] = round === 'two steps' ? ['product', 'difference'] : [operation];
+    if (steps.every((step) => allows?.({ ...derivation, operation: step })))
+      return { outcome: 'grounded', points, operand };
     return {
       outcome: 'wrong',
       type: 'unauthorized_calculation',

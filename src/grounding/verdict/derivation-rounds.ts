@@ -16,15 +16,18 @@ export interface Material {
   readonly relevant: () => readonly Fact[];
   /** The days on which the evidence was taken. */
   readonly days: readonly Operand[];
+  /** The figure may be told per a span of time, or as an average. */
+  readonly isOfSpan: boolean;
   readonly facts: readonly Fact[];
   readonly operandFor: (fact: Fact) => Operand;
 }
+
+type Pair = readonly [Operand, Operand];
 
 const MAX_OPERANDS = 12;
 const MAX_SERIES = 8;
 const MAX_SUBSET_SERIES = 8;
 const MAX_IN_TWO_STEPS = 7;
-const MAX_TWINS = 4;
 
 const metricKeys = new WeakMap<Fact, string>();
 
@@ -40,14 +43,24 @@ function related({ fact: a }: Operand, { fact: b }: Operand): boolean {
     !b ||
     a.scope === b.scope ||
     (a.scope.prose === true && a.scope.parent === b.scope.parent) ||
-    metricKey(a) === metricKey(b) ||
-    (a.key === b.key && a.scope.tool === b.scope.tool)
+    (a.scope.tool === b.scope.tool && (a.key === b.key || metricKey(a) === metricKey(b)))
   );
 }
 
-function pairs(operands: readonly Operand[], wanted: (a: Operand, b: Operand) => boolean, offer: Offer): void {
-  operands.forEach((b, index) => {
-    for (const a of operands.slice(0, index)) if (wanted(a, b)) pair(a, b, offer);
+/** Every two of some operands, of which the later stands at `from` or after. */
+function pairsOf(operands: readonly Operand[], from = 0): Pair[] {
+  const pairs: Pair[] = [];
+  for (let at = from; at < operands.length; at++)
+    for (let other = 0; other < at; other++) pairs.push([operands[other] as Operand, operands[at] as Operand]);
+  return pairs;
+}
+
+/** Tries the pairs that are `wanted`, and returns the others. */
+function tryPairs(pairs: readonly Pair[], wanted: (a: Operand, b: Operand) => boolean, offer: Offer): Pair[] {
+  return pairs.filter((it) => {
+    const isWanted = wanted(it[0], it[1]);
+    if (isWanted) pair(it[0], it[1], offer);
+    return !isWanted;
   });
 }
 
@@ -132,7 +145,7 @@ export function* roundsOf(description: Description, material: Material, offer: O
   const { stated, mates, days, operandFor } = material;
   yield 'sentence';
   const close = mates.slice(0, 4);
-  pairs(close, () => true, offer);
+  for (const [a, b] of pairsOf(close)) pair(a, b, offer);
   for (const day of days) for (const mate of close) pair(day, mate, offer);
   yield 'list';
   const listed = material.listed();
@@ -145,28 +158,23 @@ export function* roundsOf(description: Description, material: Material, offer: O
     .relevant()
     .filter((fact) => !shown.some((operand) => operand.fact === fact))
     .map(operandFor);
-  const near = [...unshown.slice(0, 4), ...shown];
+  const near = [...close, ...unshown.slice(0, 4), ...shown.filter((it) => !close.includes(it))];
   const all = [...near, ...unshown.slice(4)];
-  const tried = close
-    .slice(0, 2)
-    .map((a) => all.filter((b) => !close.includes(b) && areTwins(a, b)).slice(0, MAX_TWINS));
-  for (const [at, twins] of tried.entries()) for (const twin of twins) pair(close[at] as Operand, twin, offer);
-  const isTwin = (a: Operand, b: Operand): boolean => tried[close.indexOf(a)]?.includes(b) === true;
-  const isNew = (a: Operand, b: Operand): boolean =>
-    !(close.includes(a) && close.includes(b)) && !isTwin(a, b) && !isTwin(b, a);
+  const isTwin = (a: Operand, b: Operand): boolean => (a === close[0] || a === close[1]) && areTwins(a, b);
+  const nearPairs = tryPairs(pairsOf(near, close.length), isTwin, offer);
+  for (const a of close.slice(0, 2)) for (const b of unshown.slice(4)) if (areTwins(a, b)) pair(a, b, offer);
   yield 'pair';
-  pairs(near, (a, b) => related(a, b) && isNew(a, b), offer);
+  const unrelated = tryPairs(nearPairs, related, offer);
   for (const day of days) for (const other of unshown.slice(0, 4)) pair(day, other, offer);
   yield 'series';
   const series = seriesAround([...unshown.slice(0, 2), ...shown, ...unshown.slice(2)], material);
   wholes(series, shown, description, offer);
   yield 'single';
-  for (const operand of near) fromOne(operand, offer);
+  for (const operand of near) if (operand.kind === 'percent' || material.isOfSpan) fromOne(operand, offer);
   yield 'unrelated pair';
-  pairs(near, (a, b) => !related(a, b) && isNew(a, b), offer);
+  for (const [a, b] of unrelated) pair(a, b, offer);
   yield 'distant pair';
-  const isDistant = (a: Operand, b: Operand): boolean => all.indexOf(b) >= near.length && isNew(a, b);
-  pairs(all, (a, b) => related(a, b) && isDistant(a, b), offer);
+  const farFetched = tryPairs(pairsOf(all, near.length), related, offer);
   yield 'two steps';
   const dimension = description.figure.unit?.dimension;
   const record = dimension === 'money' ? material.facts.filter(({ scope }) => scope === unshown[0]?.fact?.scope) : [];
@@ -175,5 +183,5 @@ export function* roundsOf(description: Description, material: Material, offer: O
   yield 'subset';
   subsets([...series, shown.filter(({ kind }) => kind === dimension).slice(0, MAX_SUBSET_SERIES)], offer);
   yield 'distant unrelated pair';
-  pairs(all, (a, b) => !related(a, b) && isDistant(a, b), offer);
+  for (const [a, b] of farFetched) pair(a, b, offer);
 }

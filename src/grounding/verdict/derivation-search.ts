@@ -8,7 +8,7 @@ import { type Material, roundsOf } from './derivation-rounds';
 import type { Derivation, Offer, Operand } from './derivations';
 
 const CUES: Readonly<Record<Operation, RegExp>> = {
-  sum: /total|combined|together|\bsum|in all|across|overall|cumulative|aggregate|brings|giving|add(?:s|ed)? up|-wide|merged|between them|\bplus\b|\+|collectively|\bboth\b/,
+  sum: /total|combined|together|\bsum|in all|across|overall|cumulative|aggregate|brings|giving|add(?:s|ed)? up|-wide|merged|between them|\bplus\b|\+|collectively|make up|account for|\bboth\b/,
   difference:
     /differen|\bgap|\bmore\b|\bless\b|fewer|short|ahead|behind|\bleav|left|remain|above|below|exceed|\bby\b|sav(?:e|ing)|extra|additional|refund|chang|delay|overrun|still have|\bnet\b|away|apart|available|until|\bto go|\blater|too (?:many|few|much)|\bshy\b|\b(?:slip|drop|gain|loss) of|from now|\banother|\bneed|trail|beyond|spare|\bstill\b/,
   product: /total|times|×|\bx\b|each|\bper\b|weighted|would|comes to|worth|yield/,
@@ -110,8 +110,9 @@ export function reckon(description: Description, material: Material, { cues, sto
       const told = size * scale;
       if (!(told > low / 3 && told < high * 3) || isSpent()) continue;
       const cued = cues.has(operation);
-      // Nobody takes an average without saying so.
-      if (operation === 'average' && !cued && !figure.per) return;
+      // An average without a word for it is a coincidence, unless the contract expects one.
+      if (operation === 'average' && !cued && !figure.per && !allows?.({ operation, formula, value, kind, operands }))
+        return;
       coincidences += cued ? width : width / 2;
       const error = Math.abs(Math.log(told / high));
       const isExact = told >= low && told <= high;

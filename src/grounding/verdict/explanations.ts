@@ -65,7 +65,9 @@ export function explanationsOf(
   );
   if (bare) return grounded(bare.entry);
   const likeliest = inquiry.referents.slice(0, 3).map(({ entry }) => entry.fact);
-  if (!holder && isPlainThreshold(figure, about.answer, likeliest))
+  // A value that merely lies beyond a mark is not what the figure restates.
+  const isRestated = holder && (!figure.hedge || held > UNLIKELY);
+  if (!isRestated && isPlainThreshold(figure, about.answer, likeliest))
     return [{ outcome: 'unsettled', points: about.scoring() }];
   const labels = [...mislabels(inquiry, about), ...strayUnits(inquiry, about)];
   if (held > LIKELY) return labels.length ? [...faithful(inquiry, about), ...labels] : grounded(holder?.entry);

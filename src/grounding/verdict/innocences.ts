@@ -46,6 +46,9 @@ function counting({ description, company }: Inquiry, about: Case, isStretch: boo
   const rows = Math.max(0, ...ledger.lists.slice(0, MAX_LISTS).map(({ length }) => length));
   const before = answer.slice(Math.max(sentence.start, start - 60), start);
   const after = answer.slice(end, Math.min(sentence.end, end + 80));
+  const isValue =
+    figure.column !== undefined || figure.baseline || figure.arrival || (/: \**$/.test(before) && !counted.length);
+  const isForeign = counted.length > 0 && !counted.some(({ term }) => about.knows(term));
   const known = ({ term }: { term: string }): boolean =>
     ledger.lists
       .slice(0, MAX_LISTS)
@@ -61,9 +64,11 @@ function counting({ description, company }: Inquiry, about: Case, isStretch: boo
     },
     signs: {
       'more than any list holds': !unit && digits > rows,
-      'counts nothing': !unit && !layers[0]?.words.length,
+      'counts nothing': !unit && !counted.length && !isValue && !after.startsWith(' more '),
       'counts what a tool lists': layers[0]?.words.some(known),
-      'counts what no tool knows': counted.length > 0 && !counted.some(({ term }) => about.knows(term)),
+      'counts what no tool knows': isForeign,
+      'counts a foreign detail': isForeign && company.mates.length > 0 && !DEFINITE.test(before.slice(-10)),
+      'a time gone by': unit?.dimension === 'time' && !isStretch && !DEFINITE.test(before.slice(-10)),
       'counts a measure': counted.some(({ term }) => classOf(term)),
       'counts a time': unit?.dimension === 'time',
       'follows a preposition': /\b(?:with|across|after|despite|when|on|including|in) (?:only |just )?\**$/.test(
@@ -77,7 +82,7 @@ function counting({ description, company }: Inquiry, about: Case, isStretch: boo
       'above five': digits > 5,
       'counts parts of the answer': counted.some(({ text }) => OF_THE_TELLING.test(text)),
       'announces a list': /^[^,\d]{0,50}:/.test(after),
-      'a value of its own': figure.column !== undefined || figure.baseline || figure.arrival || /: \**$/.test(before),
+      'a value of its own': isValue,
       'follows an amount': /\d/.test(before),
       'in a tally': /\b(?:one|two|three|four|five|six|none|all)\b/i.test(before),
       'is a subject': /^\**(?: [a-z]+)? (?:are|were|have|is|was|has|aren['’]t)\b/.test(after),

@@ -10,6 +10,8 @@ import { invented } from './reasons';
 /** What brings in a detail or a cause, where a number is easily made up. */
 const ASIDE =
   /\b(?:including|after|because|despite|with|across|though|when|owing to|thanks to|on an?|for)\b[^,;:\d]{0,25}$/;
+/** A value with more than this chance of being meant is not equal by chance. */
+const MAY_BE_MEANT = 0.25;
 const HEARSAY = /\b(?:thinks?|hint(?:s|ed)|said|says|quoted|offered|typically|usually|normally|norm)\b/;
 
 /** How surely a figure's words and place point to a value of its kind that the answer tells nowhere. */
@@ -34,7 +36,7 @@ export function inventions(inquiry: Inquiry, about: Case): Explanation[] {
   const { description, referents, holders, company } = inquiry;
   const { figure, hearing } = description;
   // Only a short number equals a value by chance.
-  if (holders.length && significantDigits(figure) > 3) return [];
+  if (holders[0] && (significantDigits(figure) > 3 || holders[0].chance > MAY_BE_MEANT)) return [];
   const likeliest = referents.find((referent) => !holders.includes(referent));
   const points = about.scoring();
   const topic = holders.length ? 'invented, equal by chance' : 'invented';

@@ -10,9 +10,16 @@ const REACHES = /\b(?:reach(?:e[sd])?|hits?|g[eo]ts? to|made|makes|touch(?:e[sd]
 const DENIES = /\b(?:none|no|not|never|neither|nobody|yet to|without)\b|n['’]t\b/i;
 const SUPPOSES = /\b(?:if|in case|unless|once|until|whenever|should it|any(?:thing|one)?)\b[^,;]*$/i;
 const NAMES_A_MARK = /^\** (?:mark|line|level|milestone|barrier|tolerance|threshold|cut-?off|band|range)\b/;
+const NAMES_A_LIMIT = /^\** (?:limit|cap|ceiling|maximum|minimum|allowance)\b/;
 const SEVERAL = /\b(?:all|both|each|every|none|no|only|any|others?|rest|two|three|four|five)\b/i;
 const OPENS_RANGE = /\b(?:between|rang\w+ from) \**$/i;
 const CLOSES_RANGE = /\b(?:between|rang\w+ from) (?:\S+ ){1,2}(?:and|to) \**$/i;
+
+/** The factors that can put a fact's value in a figure's unit. A length of time is a mark only for another. */
+function factorsFor({ unit }: Figure, fact: Fact): number[] {
+  if (unit?.dimension === 'time') return fact.unit?.dimension === 'time' ? [fact.unit.size / unit.size] : [];
+  return unit?.dimension === 'percent' ? [1, 100] : [scaleOf(fact)];
+}
 
 /** What shows that a figure such as "all above 90%" is a mark to measure by, which the facts described lie beyond. */
 export function thresholdClues(
@@ -24,20 +31,22 @@ export function thresholdClues(
   if (date || !isNeat(figure)) return { grounds: {} };
   const lead = answer.slice(Math.max(sentence.start, start - 100), start);
   const near = lead.slice(-40);
+  const after = answer.slice(end, end + 15);
   const isKnown = /\b(?:the|an?|your|our) \**$/.test(near);
   // "Up to 40%" and "above the 26% norm" report a limit.
-  if (/\bup to \**$/i.test(near) || (isKnown && !isRound(figure))) return { grounds: {} };
+  if (/\bup to \**$/i.test(near) || (isKnown && (!isRound(figure) || NAMES_A_LIMIT.test(after))))
+    return { grounds: {} };
   const passes = PASSES.exec(near);
   const reaches = REACHES.test(near);
   const isDenied = reaches && DENIES.test(lead);
   const range = OPENS_RANGE.test(near) ? 1 : CLOSES_RANGE.test(near) ? -1 : 0;
   const side = range || (hedge === 'over' || passes?.[1] ? 1 : hedge === 'under' || passes || isDenied ? -1 : 0);
-  const factors = figure.unit?.dimension === 'percent' ? [1, 100] : [1];
+
   const ratios = (side ? described : []).flatMap((fact) =>
-    factors.map((by) => ((Math.abs(fact.value) * scaleOf(fact) * by) / (digits * scale)) ** side),
+    factorsFor(figure, fact).map((by) => ((Math.abs(fact.value) * by) / (digits * scale)) ** side),
   );
   const met = ratios.filter((ratio) => ratio >= 1 && ratio < 4);
-  const isMark = side !== 0 && NAMES_A_MARK.test(answer.slice(end, end + 15));
+  const isMark = side !== 0 && NAMES_A_MARK.test(after);
   return {
     grounds: {
       met: !range && significantDigits(figure) < 3 && met.length > 0,
