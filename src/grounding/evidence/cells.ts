@@ -1,9 +1,10 @@
 import type { Period } from '../language/period';
 import { dateQuantity, type Quantity, readQuantities } from '../language/quantities';
 import { jointPeriod, readTimeMentions, withoutMentions } from '../language/time-mentions';
+import type { Unit } from '../language/units';
 import { remembered } from '../remembered';
 import type { Fact, Scope } from './fact';
-import type { Label } from './label';
+import { CHANGE, type Label } from './label';
 import { spanning, spelledOut } from './label-periods';
 
 const PLAIN_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[-+]?\d+)?$/i;
@@ -79,11 +80,20 @@ function numberedDay({ digits, unit }: CellValue, key: Label): CellValue | undef
   return time ? writtenValue(new Date(time).toISOString().slice(0, 10)) : undefined;
 }
 
+/** The measure in brackets after the name of a row, as in "Latency (ms)". It does not reach counts and changes. */
+function unitOfRow(key: Label, { subjects: [subject] }: Scope): Unit | undefined {
+  if (!subject?.unit || subject.unit.dimension === 'money' || !subject.text.endsWith(')')) return undefined;
+  return key.suggests || key.terms.includes(CHANGE) ? undefined : subject.unit;
+}
+
 /** The fact of a cell's value under a key. */
 export function cellFact(cell: CellValue, key: Label, scope: Scope): Fact {
   const value = numberedDay(cell, key) ?? cell;
   const measured = (value.unit?.dimension ?? 'money') === 'money';
-  const unit = value.unit?.name === '$' && key.unit?.dimension === 'money' ? key.unit : (value.unit ?? key.unit);
+  const unit =
+    value.unit?.name === '$' && key.unit?.dimension === 'money'
+      ? key.unit
+      : (value.unit ?? key.unit ?? unitOfRow(key, scope));
   return {
     value: value.digits,
     key,

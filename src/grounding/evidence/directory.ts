@@ -1,6 +1,6 @@
 import { remembered } from '../remembered';
 import type { Ledger, Name, Scope } from './fact';
-import { roleOf } from './record-scope';
+import { RELATIVE, roleOf } from './record-scope';
 
 /** A name with the terms it is made of. */
 export interface Owner extends Name {
@@ -10,8 +10,6 @@ export interface Owner extends Name {
 /** Tells whose the values of a scope are. */
 export type Directory = (scope: Scope) => readonly Owner[];
 
-/** The path of a record about another company than the one around it. */
-const RELATIVE = /(?:parent|subsidiar|child|affiliate|sibling|competitor|peer)[^.]*$/i;
 const NONE: readonly Owner[] = [];
 
 const plainField = remembered((field) => field.replace('argument ', ''));

@@ -7,7 +7,7 @@ import { cellValue } from './cells';
 import { innerScope, type Ledger, type Name, rootScope, type Scope } from './fact';
 import { readValue } from './record-facts';
 import { boundedPeriod, type Field, recordScope, roleOf, soleMention } from './record-scope';
-import { declaredScales } from './scale-hints';
+import { dayFirstIn, declaredScales } from './scale-hints';
 
 const MAX_ARGUMENTS = 200;
 const MAX_QUERY = 2000;
@@ -66,6 +66,7 @@ export function readEvidence(
   let scales: number[] | undefined;
   const ledger: Ledger = {
     declaredScales: () => (scales ??= declaredScales(calls.map(({ output }) => output))),
+    dayFirst: dayFirstIn(calls),
     facts: [],
     lists: [],
     dates: [],

@@ -61,6 +61,8 @@ export interface Ledger {
   readonly namesById: Map<string, string>;
   /** The scales that the results declare in notes, whichever values those mean. */
   readonly declaredScales: () => readonly number[];
+  /** A cell, with a date such as 09/07/2026 made plain where the other dates put the day first. */
+  readonly dayFirst: (cell: unknown) => unknown;
   readonly glossary: Glossary;
   /** Shortens long prose to what can bear on the answer. */
   readonly excerpt: (text: string) => string;
@@ -96,13 +98,22 @@ export function innerScope(parent: Scope, own: Partial<Scope>): Scope {
   };
 }
 
+/** The period of a label inside another. On the last day of a month, "last month" may be that month or the one before. */
+export function periodUnder(outer: Period, { period, text }: Label): Period {
+  const closes = period.back === 'month' && (outer.day ?? 0) >= (outer.month === 2 ? 28 : 30) && /^last/i.test(text);
+  return closes ? { year: outer.year } : within(outer, period);
+}
+
 /** The period of a fact, from its record and its key. */
 export function periodOf({ scope, key }: Fact): Period {
-  return resolved(within(scope.period, key.period));
+  return resolved(periodUnder(scope.period, key));
 }
 
 /** The unit of a fact. That of its record or table does not reach counts and rates. */
 export function unitOf({ unit, key, scope }: Fact): Unit | undefined {
+  // Under a currency of the whole, a key that is only another's code may say where the amount arose.
+  if (scope.unit?.dimension === 'money' && key.unit?.name === key.text && scope.unit.name !== key.text)
+    return undefined;
   const suggests = key.suggests ?? scope.subjects[0]?.suggests;
   const exempt =
     scope.unit?.dimension === 'money' &&

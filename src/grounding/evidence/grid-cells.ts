@@ -69,7 +69,7 @@ export function readCells(ledger: Ledger, row: Row, table: Table, parent: Scope,
   if (!from && /^(?:19|20)\d\d$/.test(textOf(row[0]))) fields.push(['year', row[0]]);
   const scope = recordScope(ledger, fields, parent, path);
   const subject = from ? parent.subjects[0] : undefined;
-  const values = row.map(cellValue);
+  const values = row.map((cell) => cellValue(ledger.dayFirst(cell)));
   // A row's title may merely mention a unit, as "Euro notes" and "Days past due" do.
   const noted = subject && (subject.unit === PERCENT || /\([^)]*(?:[$€£]|[A-Z]{3}|\bin )|_/.test(subject.text));
   const rowUnit = (noted ? subject.unit : undefined) ?? (subject?.suggests === 'rate' ? values[1]?.unit : undefined);

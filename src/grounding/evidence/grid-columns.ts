@@ -5,7 +5,7 @@ import type { Ledger } from './fact';
 import { isAmount, isUnitNote, type Row, textOf } from './grid-header';
 import { type Block, MAX_REPORT_WIDTH } from './grid-layout';
 import { isOwnerName, isPlace, TOTAL } from './grid-titles';
-import { type Label, NO_LABEL } from './label';
+import { CHANGE, type Label, NO_LABEL } from './label';
 import { roleOf } from './record-scope';
 
 /** What a table says of the values in one column. */
@@ -45,16 +45,17 @@ export function closingPeriods(balances: readonly (Period | undefined)[]): (Peri
 /** Gives a period to movements between two balances, and to changes and shares that only the years beside them tell apart. */
 function dated(labels: readonly Label[]): Label[] {
   const closing = closingPeriods(labels.map(({ period }) => (period.day && period.year ? period : undefined)));
+  const pair = labels.filter(({ period }) => period.year).length === 2;
   let latest: Period | undefined;
   return labels.map((label, at) => {
-    const { period, text } = label;
+    const { period, text, terms } = label;
     if (period.year) {
       if (!latest || !labels[at - 1]?.period.year || isLater(period, latest)) latest = period;
       return label;
     }
     const repeated =
       text !== '' && labels.some((it, other) => other !== at && it.text === text && Math.abs(other - at) > 1);
-    const found = repeated ? latest : closing[at];
+    const found = repeated || (pair && terms.includes(CHANGE)) ? latest : closing[at];
     return found ? { ...label, period: { ...period, ...found } } : label;
   });
 }

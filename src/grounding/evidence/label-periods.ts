@@ -17,14 +17,19 @@ const SHORTHAND: readonly (readonly [RegExp, (found: string, first: string, seco
   ],
   [/\b(?:previous|prior) (\d+ (?:days|weeks|months))\b/gi, (_, span) => `prior, last ${span}`],
   [/\bquarters? end(ed|ing)\b/gi, () => 'three months ended'],
-  [/\b5[23] weeks\b(?: (?:to|ended|ending)\b)?/gi, () => ''],
+  [/\b(?:twenty[- ]six|26) weeks(?= ended)/gi, () => 'six months'],
+  [/\b(?:thirty[- ]nine|39) weeks(?= ended)/gi, () => 'nine months'],
+  [/\blast (?:full|completed?|closed) (?=[ymqw])/gi, () => 'last '],
+  [/\b(?:12 ?m(?:o|onths)?|1 ?yr?) ago\b/gi, () => 'prior year'],
+  [/\b\d+[dwm] ago\b/gi, () => 'prior'],
+  [/\b(?:5[23]|fifty[- ](?:two|three)) weeks\b(?: (?:to|ended|ending)\b)?/gi, () => ''],
   [
     /\b(?:\d+|thirty|sixty|ninety) (?:days|weeks|months) ago\b/gi,
     (found) => `${found.replace(/ \w+ ago$/i, '')} prior`,
   ],
   [/\bMay(?= (?:yet|be|not)\b)/gi, () => 'can'],
 ];
-const MAY_HOLD_SHORTHAND = /\d|ly\b|ytd|quarter|ago|may/i;
+const MAY_HOLD_SHORTHAND = /\d|ly\b|ytd|quarter|weeks|last|ago|may/i;
 
 /** The words of a header, cell or field name, with its shorthand for periods written out. */
 export function spelledOut(text: string): string {

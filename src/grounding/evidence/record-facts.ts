@@ -149,7 +149,7 @@ export function readValue(ledger: Ledger, key: string, raw: unknown, scope: Scop
     if (Object.values(value).every(isRecord)) ledger.lists.push({ length: Object.keys(value).length, scope: inner });
     readRecord(ledger, fieldsOf(value), inner, inner.path, deeper(frame));
   } else {
-    const cell = cellValue(value);
+    const cell = cellValue(ledger.dayFirst(value));
     if (cell && !numberedPeriod(key, cell.digits) && !/^status_?code$/i.test(key)) {
       const label = key ? ledger.label(key) : NO_LABEL;
       if (label.period.day) ledger.dates.push(label.period);

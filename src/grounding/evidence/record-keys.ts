@@ -3,14 +3,14 @@ import { describePeriod, NO_PERIOD, within } from '../language/period';
 import { hasCapital } from '../language/terms';
 import { gather } from '../lists';
 import { cellPeriod, cellValue, isPlainNumber } from './cells';
-import { innerScope, type Ledger, type Scope } from './fact';
+import { innerScope, type Ledger, periodUnder, type Scope } from './fact';
 import { isOwnerName, isPlace } from './grid-titles';
 import { namesMetric } from './label';
 import { boundedPeriod, type Field, roleOf } from './record-scope';
 
 const DESCRIBING_KEYS = /^(?:meta|metadata|context|filters?|params|parameters|period|units?|info|header)$/i;
 const WRAPPER_KEYS =
-  /^(?:(?:structured_?)?content|text|body|data|(?:retrieval_?)?results?(?:_?set)?|rows|records|items|table|output|response|payload|edges|nodes?|metrics|list|json|properties|attributes|results_?by_?time)$/i;
+  /^(?:(?:structured_?)?content|text|body|data|(?:retrieval_?)?results?(?:_?set)?|rows|records|items|table|output|response|payload|edges|nodes?|metrics|list|json|properties|subject|history|series|timeline|entries|hits|passages|articles|documents|chunks|matches|attributes|results_?by_?time)$/i;
 const NAME_KEY = /^\p{Lu}|\d{3}/u;
 
 /** The fields of nested objects that describe their neighbours, such as `customer: { name }` or `metadata`. */
@@ -56,7 +56,7 @@ export function keyScope(ledger: Ledger, key: string, parent: Scope): Scope {
   return innerScope(parent, {
     path,
     sections: [...parent.sections, label],
-    period: period === NO_PERIOD ? undefined : within(outer, period),
+    period: period === NO_PERIOD ? undefined : periodUnder(outer, label),
     incidental: period === NO_PERIOD && undefined,
     // A list called `months` is not measured in them.
     unit: unit?.dimension === 'time' && !/[ _A-Z]/.test(key) ? undefined : unit,

@@ -1,5 +1,5 @@
 import { NO_PERIOD, type Period, within } from '../language/period';
-import { isTitleCase, spaced } from '../language/terms';
+import { isMeasure, isTitleCase, spaced } from '../language/terms';
 import { jointPeriod, readTimeMentions } from '../language/time-mentions';
 import { captionNote, type UnitNote, unitNote } from '../language/unit-notes';
 import { scaleNamed } from '../language/units';
@@ -17,11 +17,14 @@ const ROLES = [
     'unit',
     /(?:^|(?<!business|org|organi[sz]ational) )(?:currency|ccy|units?|scale|uom|denomination|(?:amounts|values) in)(?: (?:iso )?code)?$/,
   ],
-  ['metric', /^(?:metric|measure|kpi|indicator|line item|field|stat|statistic|series)(?: name| key| id)?$/],
+  [
+    'metric',
+    /^(?:metric|measure|kpi|indicator|line item|criteri(?:on|a)|field|stat|statistic|series)(?: name| key| id)?$/,
+  ],
   ['caption', /^(?:caption|title|heading|note|notes|description|footnote|sql|soql|query|task|statement)$/],
   [
     'period',
-    /^(?:(?:fiscal|reporting|calendar|report|snapshot|time|date) )?(?:periode?|per|year|yr|season|half|quarter|qtr|month|mth|week|wk|window|range|fy|date|dt|day|timeframe|frame|snap|snapshot)(?: (?:end|ending|ended|start|starting|commencing|label|name))?$|^as ?of/,
+    /^(?:(?:fiscal|reporting|calendar|report|snapshot|time|date|contract) )?(?:periode?|per|year|yr|season|half|quarter|qtr|month|mth|week|wk|window|range|fy|date|dt|day|timeframe|frame|snap|snapshot)(?: (?:end|ending|ended|start|starting|commencing|label|name))?$|^as ?of/,
   ],
   ['noise', /^(?:url|uri|href|logo|icon|object|mime type|email|timestamp|cursor|status code)$|token$/],
   ['id', /(?:^| )(?:id|ids|uuid|code|number|no|zip|phone)$/],
@@ -39,13 +42,22 @@ const isOpenKey = remembered((key) => /^(?:|name|label|key|item|category)$/i.tes
 const isScenarioKey = remembered((key) => /type|kind|scenario|version|status|basis/i.test(key));
 const SCENARIO = /^(?:actuals?|forecast|projected|estimated?|budget|target|plan(?:ned)?)$/i;
 /** Words of a protocol or of the user that name nobody. */
-const NO_NAME = /^(?:text|json|csv|list|object|ok|success|true|false|me|mine)$|^\d+(?:\.\d+)?%? |(?:\S+ ){8}|^$/i;
+const NO_NAME =
+  /^(?:text|json|csv|list|object|ok|success|true|false|me|mine)$|^\d+(?:\.\d+)?%? |(?:\S+ ){8}|(?:\S+ ){3}\S+[a-z]{4}[.!]$|^https?:|^$/i;
 const BOUND = /^(?:(from|start|since|begin)|to|end|until|through)(?:_?date)?$/i;
 const MAX_NAMES = 20;
 const MAX_NAME_LENGTH = 80;
 const MAX_CAPTION = 400;
 /** A number whose key leaves it to another field to say what it measures. */
 const isBare = ([key, value]: Field): boolean => typeof value === 'number' && /^(?:value|amount)$/i.test(key);
+
+/** Whether a text with a unit in brackets is a metric. With a currency it may be a name, as "Acme (USD)" is. */
+const isMeasured = ({ unit, suggests }: Label, fields: readonly Field[]): boolean =>
+  unit !== undefined && (unit.dimension !== 'money' || suggests === 'money' || fields.some(isBare));
+
+/** The key of a record about another company than the one around it. */
+export const RELATIVE =
+  /(?:parent|subsidiar|child|affiliate|sibling|sister|competitor|rival|peer|winner|guarantor)[^.]*$/i;
 
 /** What a field is for, by its name. */
 export const roleOf = remembered((key): Role | undefined => {
@@ -97,7 +109,7 @@ export function recordScope(ledger: Ledger, fields: readonly Field[], parent: Sc
       names.push({ field: key, text: String(value).slice(0, MAX_NAME_LENGTH) });
     if (role === 'id' || role === 'noise' || (typeof value === 'number' && role !== 'period')) continue;
     if (role !== 'period' && isPlainNumber(value)) continue;
-    const cell = cellValue(value);
+    const cell = cellValue(ledger.dayFirst(value));
     if (cell?.date && role !== 'period') days.push(cell.date);
     else if (cell) period = within(period, cell.date ?? numberedPeriod(key, cell.digits) ?? NO_PERIOD);
     // The fourth week of something is no place in the calendar, but tells its record from the others.
@@ -124,10 +136,16 @@ export function recordScope(ledger: Ledger, fields: readonly Field[], parent: Sc
     else if (
       role === 'metric' ||
       (isOpenKey(key) && namesMetric(ledger.label(value))) ||
-      (value.endsWith(')') && ledger.label(value).unit && fields.some(isBare))
+      (value.endsWith(')') && isMeasured(ledger.label(value), fields))
     ) {
       subjects.push(ledger.label(value));
     } else if (!NO_NAME.test(value)) names.push({ field: key, text: value });
+  }
+  // The `parent` of `parent: { name, revenue }` says whose the revenue is, and is no part of the metric.
+  const relation = names.length > 0 && sections.at(-1);
+  if (relation && !relation.terms.some(isMeasure) && RELATIVE.test(relation.text)) {
+    names.push({ field: 'relation', text: relation.text });
+    sections = sections.slice(0, -1);
   }
   if (names.length > 1) linkIds(ledger, names);
   ledger.names.push(...(names.length > MAX_NAMES ? names.slice(0, MAX_NAMES) : names));

@@ -1,3 +1,4 @@
+import type { ToolCall } from '../../model/trace';
 import { CURRENCY_CODES, scaleNamed } from '../language/units';
 import { remembered } from '../remembered';
 
@@ -31,15 +32,31 @@ const DECLARED = new RegExp(
   'gi',
 );
 
+function edgesOf(output: unknown): string {
+  const text =
+    typeof output === 'string'
+      ? output
+      : (JSON.stringify(output, (_, it) => (typeof it === 'bigint' ? Number(it) : it)) ?? '');
+  return text.length > 2 * MAX_EDGE ? `${text.slice(0, MAX_EDGE)} ${text.slice(-MAX_EDGE)}` : text;
+}
+
+const SLASHED_DATE = /^\d\d?\/\d\d?\/\d{4}$/;
+const DAY_FIRST = /\b(?:1[3-9]|[23]\d)\/\d\d?\/\d{4}/;
+
+/** Writes a cell's date with points, which put the day first, if some date of the calls can only be read that way. */
+export function dayFirstIn(calls: readonly ToolCall[]): (cell: unknown) => unknown {
+  let found: boolean | undefined;
+  return (cell) => {
+    if (typeof cell !== 'string' || !SLASHED_DATE.test(cell)) return cell;
+    found ??= calls.some(({ input, output }) => DAY_FIRST.test(`${edgesOf(input)} ${edgesOf(output)}`));
+    return found ? cell.replaceAll('/', '.') : cell;
+  };
+}
+
 /** The scales that some results declare anywhere, such as in a footnote, whichever values they mean. */
 export function declaredScales(outputs: readonly unknown[]): number[] {
   return outputs.flatMap((output) => {
-    const text =
-      typeof output === 'string'
-        ? output
-        : (JSON.stringify(output, (_, it) => (typeof it === 'bigint' ? Number(it) : it)) ?? '');
-    const edges = text.length > 2 * MAX_EDGE ? `${text.slice(0, MAX_EDGE)} ${text.slice(-MAX_EDGE)}` : text;
-    return [...edges.matchAll(DECLARED)].map(([, ...found]) => {
+    return [...edgesOf(output).matchAll(DECLARED)].map(([, ...found]) => {
       const word = found.find(Boolean) ?? '';
       return scaleNamed(word) ?? Number(word);
     });

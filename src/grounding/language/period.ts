@@ -43,7 +43,9 @@ const nestings = new WeakMap<Period, { outer: Period; period: Period }>();
 function nested(outer: Period, inner: Period): Period {
   if (!isDated(inner)) return { ...outer, loose: inner.window ? undefined : outer.loose, ...inner };
   const partOfYear = (inner.half ?? inner.quarter ?? inner.month) !== undefined;
-  const kept = partOfYear ? { year: outer.year } : { half: outer.half, quarter: outer.quarter, month: outer.month };
+  // A day that lacks its year takes it ("June 30" over "2024"); one that has its own lends only the month.
+  const { year, half, quarter, month, day } = outer;
+  const kept = partOfYear ? { year } : { half, quarter, month, day: year && year !== inner.year ? undefined : day };
   return { ...kept, window: outer.window, loose: outer.loose, basis: outer.basis, ...inner };
 }
 
@@ -52,6 +54,7 @@ export function resolved(period: Period): Period {
   if (!period.back) return period;
   const { back, year, half, quarter, month, day, window, loose, basis } = period;
   const at = (place: Period): Period => Object.assign(place, { window, loose, basis, back });
+  if (back === 'period' && half) return at({ half: 3 - half, year: year && year + half - 2 });
   const grain = back !== 'period' ? back : quarter ? 'quarter' : month && !day ? 'month' : month ? undefined : 'year';
   const yearBefore = year && year - 1;
   if (grain === 'year') return at({ year: yearBefore, half, quarter, month, day });
@@ -97,7 +100,7 @@ export const MONTH_NAMES =
 export function describePeriod(period: Period): string {
   const { year, half, quarter, month, day, window, basis, back } = period;
   return [
-    back && !isDated(period) && `the prior ${back}`,
+    back && (!isDated(period) || (back === 'year' && !year)) && `the prior ${back}`,
     window && (/\d/.test(window) ? window : `${window} to date`),
     half && `H${half}`,
     quarter && `Q${quarter}`,

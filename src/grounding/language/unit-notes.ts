@@ -10,7 +10,7 @@ const CURRENCY = new RegExp(`(?<=\\b[km]?)(?:${CURRENCY_CODES}|euros?)(?=m?\\b)|
 const SCALE_WORD =
   /(?<![\d.] ?|\bper )\b(thousands?|millions?|billions?|cents|pence|lakhs?|crores?|mio|mrd)\b|(?<![\d,.])(000)s?\b/i;
 const SCALE_LETTER = new RegExp(
-  `(?:[$€£¥]|\\b(?:${CURRENCY_CODES}) ?)(k|m|mm|mn|b|bn)\\b| \\((k|m|mm|mn|bn)\\)|\\b(k|m)(?:€| ?(?:${CURRENCY_CODES})\\b)|. (k|mn|bn)$`,
+  `(?:[$€£¥]|\\b(?:${CURRENCY_CODES}) ?)(k|m|mm|mn|b|bn)\\b| \\((k|m|mm|mn|bn)\\)|\\b(k|m)(?:€| ?(?:${CURRENCY_CODES})\\b)|. (k|mn|bn)$|\\((k|m|mn|bn) [a-z]{3,}s\\)|(?:₹|\\b(?:INR|Rs\\.?)) ?(cr)\\b`,
   'i',
 );
 
@@ -19,7 +19,10 @@ export function moneyNote(text: string): UnitNote {
   const currency = CURRENCY.exec(text)?.[0];
   const scale = (SCALE_WORD.exec(text) ?? SCALE_LETTER.exec(text))?.slice(1).find(Boolean);
   const implied = /\bdollars\b|\bdollar\W*$/i.test(text) ? '$' : /\bpence\b/i.test(text) ? '£' : '';
-  return { unit: unitNamed(currency ?? implied), scale: scale ? scaleNamed(scale) : undefined };
+  return {
+    unit: unitNamed(currency ?? implied),
+    scale: scale ? scaleNamed(scale.replace(/^cr$/i, 'crore')) : undefined,
+  };
 }
 
 /** The unit and scale in the words of a field name or header. */
@@ -47,7 +50,7 @@ export function unitNote(words: string): UnitNote {
 /** The note in a passage that introduces a table, where a mere mention of money is not one. */
 export function captionNote(text: string): UnitNote {
   const notes = text.match(
-    /\([^()\d]{1,120}\)|\([^()]{0,40}(?:000|USD|EUR|GBP)[^()]{0,40}\)|(?:\S+ ){0,2}\bin (?:\S+ )?(?:thousands|millions|billions|lakhs?|crores?)(?: of \S+(?: \S+)?)?|[$€£]\s?(?:[mk]|bn|millions?|['’‘]?000)\b|\bin [A-Z]{3}\b|(?:[,(:] ?|[$€£₹] ?|\b(?!the|and|not|few|ten|one|two|six|per)[A-Z]{3} )(?:thousands?|millions?|billions?|lakhs?|crores?|['’]000s?|000s)\b(?! of [a-z]{4})|(?<=, )[A-Z]{3}\b/gi,
+    /\([^()\d]{1,120}\)|\([^()]{0,40}(?:000|USD|EUR|GBP)[^()]{0,40}\)|(?:\S+ ){0,2}\bin (?:\S+ )?(?:thousands|millions|billions|lakhs?|crores?)(?: of \S+(?: \S+)?)?|[$€£¥₹]\s?(?:[mk]|bn|cr|millions?|['’‘]?000)\b|\bin [A-Z]{3}\b|(?:[,(:] ?|[$€£₹] ?|\b(?!the|and|not|few|ten|one|two|six|per)[A-Z]{3} )(?:thousands?|millions?|billions?|lakhs?|crores?|['’]000s?|000s)\b(?! of [a-z]{4})|(?<=, )[A-Z]{3}\b/gi,
   );
   const note = notes ? moneyNote(notes.join(' ')) : {};
   const inPercent = !note.unit && !note.scale && /(?:[,(]|\bin) ?(?:%|percent\b)/i.test(text);
