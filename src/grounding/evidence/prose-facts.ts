@@ -1,125 +1,133 @@
 import { CLOSENESS, type Figure, type Layer, readFigures } from '../figures/figures';
+import { areListedAlike } from '../figures/phrases';
 import { hasNumberWord } from '../language/number-words';
-import { readPassage } from '../language/passage';
-import { isDated, NO_PERIOD, type Period, within } from '../language/period';
-import { isMeasure, properNames, type Word } from '../language/terms';
+import { type Passage, readPassage } from '../language/passage';
+import { isDated, NO_PERIOD, within } from '../language/period';
+import { hasCapital, type Word } from '../language/terms';
+import { gather } from '../lists';
 import { type Fact, innerScope, type Ledger, type Name, type Scope } from './fact';
-import { CHANGE, type Label, NO_LABEL, namesMetric } from './label';
+import { CHANGE, type Label, NO_LABEL } from './label';
+import { leadOf, subjectOf } from './prose-owners';
+import { periodInProse } from './prose-periods';
 
 const MAX_QUOTE = 60;
-/** The time of a turn in a transcript. */
-const STAMP = /^\[?\d\d?:\d\d(?::\d\d)?\]? /gm;
-/** What a line or sentence is about, or who speaks it: "Option A: …", "Dana (Acme): …". */
-const LEAD = /^[\s*-]*(\p{Lu}[\p{L}\d&' -]{0,40}?)(?: \([^()]{1,40}\))?\**:\** /u;
-const SPOKEN = /\b(?:I|[Ww]e|[Oo]ur|[Yy]ou)\b/;
-const FROM = /\b(?:from|was) (?:about )?$/;
+const MAX_LIST = 12;
+/** The time of a turn in a transcript, or the number of a passage in a search result. */
+const STAMP = /^\[?(?:\d\d?:\d\d(?::\d\d)?|(?:passage|result|source|chunk|excerpt) \d+(?=[\]:]))\]?:? /gim;
+const SCALE_NOTE = /\bin (?:thousands|millions)\b|\b(?:thousands|[mb]illions)\b(?! of)|[$€£] ?(?:[mk]|bn)\b/i;
+const GOES_ON = /^\W*(?:It|Its|They|Their|He|His|She|Her)\b/;
+/** All that stands before a figure which leaves its metric to the one before: "and $6M in the second". */
+const ELLIPSIS = /^[\s,(]*(?:(?:and|or|to|from|up|down|against|versus|vs|compared|with|the|by|about)\b[ .]*){1,4}$/;
 
-function labelOf(text: string, layers: readonly Layer[], extra: readonly string[] = []): Label {
-  const terms = new Set(extra);
-  for (const { words } of layers) for (const { term } of words) if (term) terms.add(term);
+const attachedTo = ({ layers }: Figure): readonly Word[] => layers[0]?.words ?? [];
+
+function labelOf(text: string, words: readonly Word[], change = false): Label {
+  const terms = new Set(change ? [CHANGE] : []);
+  for (const { term } of words) if (term) terms.add(term);
   return { text, terms: [...terms], aliases: [], period: NO_PERIOD };
 }
 
-/** The name that a sentence opens with or stands under. One capitalised word is a name only as a heading or an actor. */
-function subjectOf(text: string, { layers, heading }: Figure): Word[] {
-  for (const { words, aside, closeness } of layers) {
-    const isHeading = heading !== undefined && closeness === CLOSENESS.heading;
-    if (aside || (closeness <= CLOSENESS.paragraph && !isHeading)) continue;
-    const [name = []] = properNames(words);
-    const [first, last] = [name[0], name.at(-1)];
-    if (!first || !last || /^(?:Dear|Hi|Hello)$/.test(first.text) || name.some(({ term }) => isMeasure(term))) continue;
-    const opens = /(?:^|\n|[.;] |\band )[\s*#-]*$/.test(text.slice(Math.max(0, first.start - 8), first.start));
-    const acts = /^ (?:had|has|pays|paid|reported|posted|booked|spent|employs|signed|bought)\b/.test(
-      text.slice(last.end, last.end + 10),
+/** The words that say what a figure measures. One with none of its own ("up from $5M") is about the nearest that there are. */
+function measureOf({ layers }: Figure, others: readonly Word[]): Word[] {
+  const counts = (word: Word): boolean => !['', 'A', 'I'].includes(word.term) && !others.includes(word);
+  const says = ({ closeness, aside, words }: Layer, at: number): boolean =>
+    at > 0 && closeness >= CLOSENESS.heading && !aside && words.some((word) => word.term !== CHANGE && counts(word));
+  return layers.find(says)?.words.filter(counts) ?? [];
+}
+
+/** The figures listed with one, itself included: "$5M, $6M and $7M". Empty for one that stands alone. */
+function listAt(text: string, figures: readonly Figure[], at: number): Figure[] {
+  const joins = (index: number): boolean => {
+    const [a, b] = [figures[index], figures[index + 1]];
+    return a !== undefined && b !== undefined && Math.abs(index - at) < MAX_LIST && areListedAlike(text, a, b);
+  };
+  let [from, to] = [at, at];
+  while (joins(from - 1)) from--;
+  while (joins(to)) to++;
+  return to > from && !figures[at]?.date ? figures.slice(from, to + 1) : [];
+}
+
+/** The facts of one sentence. `lead` is whom all of it is about; `topic`, whom it is about unless it names another. */
+function factsOf(passage: Passage, figures: readonly Figure[], parent: Scope, lead?: Name, topic?: Name): Fact[] {
+  const { text } = passage;
+  /** For each kind of figure, the words before the latest one. */
+  const told = new Map<string | undefined, Word[]>();
+  return figures.map((figure, at) => {
+    const { layers, timing, reach, change, direction, digits, unit, date, start, end } = figure;
+    const list = listAt(text, figures, at);
+    // Under "respectively", each figure has an item of another list, and the other items are not about it.
+    const items = list.every((it) => attachedTo(it).length) ? gather(list, attachedTo) : [];
+    const item = items.length ? attachedTo(figure) : [];
+    const isNamed = item.length > 0 && item.every((word) => hasCapital(word.text));
+    const name = isNamed ? item : subjectOf(passage, figure).filter((word) => !items.includes(word));
+    const subject = name.length
+      ? { field: 'subject', text: [...new Set(name.map((word) => word.text))].join(' ') }
+      : undefined;
+    const owner = isNamed ? subject : (lead ?? subject ?? topic);
+    const elides = !date && !list.length && told.size > 0 && ELLIPSIS.test(text.slice(reach.start, start));
+    const lent = (elides && told.get(unit?.dimension)) || [];
+    const measure = [...item, ...lent, ...measureOf(figure, items)].filter((word) => !name.includes(word));
+    if (!date)
+      told.set(
+        unit?.dimension,
+        [...new Set(measure)].filter((word) => word.end <= start && word.term !== CHANGE).slice(0, MAX_LIST),
+      );
+    const context = gather(layers, ({ closeness, words }) =>
+      closeness > CLOSENESS.paragraph || closeness === CLOSENESS.heading ? words : [],
     );
-    if (opens && (name.length > 1 || acts || (isHeading && words.length === 1))) return name;
-  }
-  return [];
-}
-
-/** The name before the colon of a sentence that lists several figures, or the speaker of a turn. */
-function leadOf(ledger: Ledger, text: string, { sentence }: Figure, count: number): Name | undefined {
-  const words = text.slice(sentence.start, Math.min(sentence.end, sentence.start + 300));
-  const name = LEAD.exec(words)?.[1];
-  if (!name) return undefined;
-  if (SPOKEN.test(words)) return { field: 'speaker', text: name };
-  const label = ledger.label(name);
-  const isOwner = count > 1 && label.terms.length > 0 && label.period === NO_PERIOD && !namesMetric(label);
-  return isOwner ? { field: 'subject', text: name } : undefined;
-}
-
-function factOf(text: string, figure: Figure, key: Label, parent: Scope, lead?: Name): Fact {
-  const { layers, timing, reach, change, direction, digits } = figure;
-  const says = ({ words, aside }: Layer): boolean => !aside && words.some(({ term }) => term && term !== CHANGE);
-  // A figure with no words of its own ("up from $5M") is about the nearest that there are.
-  const nearest = layers.slice(1).find((layer) => layer.closeness >= CLOSENESS.heading && says(layer));
-  const quote = text.slice(
-    Math.max(reach.start, figure.start - MAX_QUOTE),
-    Math.min(reach.end, figure.end + MAX_QUOTE),
-  );
-  const [period] = timing.periods.length === 1 && (timing.explicit || !timing.back) ? timing.periods : [];
-  // In "up to 7% from 5%" the second figure is the earlier one, though no period says so.
-  const former = !period && figure.baseline && FROM.test(text.slice(Math.max(0, figure.start - 12), figure.start));
-  const own: Period = {
-    ...period,
-    ...(former && { back: 'period' }),
-    ...(timing.basis && { basis: timing.basis }),
-    ...(timing.back && timing.explicit && { back: timing.back }),
-  };
-  const unplaced = (timing.periods.length > 1 && timing.explicit) || (!period && (figure.baseline || timing.back));
-  // A note of 12 November lends its year to "October", but not its month to "2026".
-  const frame =
-    former || figure.date
-      ? NO_PERIOD
-      : parent.period.day && (isDated(own) || own.window)
-        ? { year: parent.period.year }
-        : parent.period;
-  const name = subjectOf(text, figure);
-  const subject = name.length ? { field: 'subject', text: name.map((word) => word.text).join(' ') } : undefined;
-  const measure = nearest ? [{ ...nearest, words: nearest.words.filter((word) => !name.includes(word)) }] : [];
-  const scope = innerScope(parent, {
-    prose: true,
-    names: [lead ?? subject].filter((it) => it !== undefined),
-    subjects: [],
-    surroundings: [
-      ...parent.surroundings,
-      ...parent.subjects,
-      key,
-      labelOf(
-        '',
-        layers.filter(({ closeness }) => closeness >= CLOSENESS.nearby),
-      ),
-    ],
-    period: unplaced && !own.back ? NO_PERIOD : within(frame, own),
-    incidental: !timing.explicit,
+    const quote = text.slice(Math.max(reach.start, start - MAX_QUOTE), Math.min(reach.end, end + MAX_QUOTE));
+    return {
+      value: change && direction ? Math.abs(digits) * direction : digits,
+      key: labelOf(quote.replace(/^[\s,;:()*-]+|[\s.,;:]+$/g, ''), measure, change),
+      scope: innerScope(parent, {
+        prose: true,
+        names: owner && [owner],
+        subjects: [],
+        surroundings: [...parent.surroundings, labelOf('', context)],
+        period: periodInProse(passage, figure, parent.period, list.indexOf(figure)),
+        incidental: !timing.explicit,
+      }),
+      unit,
+      scale: figure.scale,
+      signed: direction !== undefined,
+      date,
+    };
   });
-  return {
-    value: change && direction ? Math.abs(digits) * direction : digits,
-    key: labelOf(quote.replace(/^[\s,;:()*-]+|[\s.,;:]+$/g, ''), measure, change ? [CHANGE] : []),
-    scope,
-    unit: figure.unit,
-    scale: figure.scale,
-    signed: direction !== undefined,
-    date: figure.date,
-  };
 }
 
 /** Adds the figures of running text as facts, read as an answer's are. */
 export function readProse(ledger: Ledger, key: Label, whole: string, scope: Scope): void {
-  const text = ledger.excerpt(whole).replace(STAMP, '');
+  const text = ledger
+    .excerpt(whole)
+    .replace(STAMP, '')
+    .replace(/\bmay(?= \d\d?\b(?!%|[.,]\d))/g, 'May');
+  if (key.period.day) ledger.dates.push(key.period);
   if (!/\d/.test(text) && !hasNumberWord(text)) return;
   const passage = readPassage(text, ledger.glossary);
-  const path = [scope.path, key === NO_LABEL ? '' : key.text].filter(Boolean).join('.');
-  // Under "amounts in thousands", a sentence may or may not follow the note.
   const inner = innerScope(scope, {
-    path,
-    scaleUnknown: scope.scale !== undefined || /\bin (?:thousands|millions)\b/i.test(text) || undefined,
+    path: [scope.path, key === NO_LABEL ? '' : key.text].filter(Boolean).join('.'),
+    surroundings: [...scope.surroundings, ...scope.subjects, key],
+    period: isDated(key.period) ? within(scope.period, key.period) : undefined,
+    // Under "amounts in thousands", a sentence may or may not follow the note.
+    scaleUnknown: scope.scale !== undefined || SCALE_NOTE.test(text) || undefined,
   });
-  const figures = readFigures(passage);
-  const counts = new Map<number, number>();
-  for (const { sentence } of figures) counts.set(sentence.start, (counts.get(sentence.start) ?? 0) + 1);
-  for (const figure of figures) {
-    const lead = leadOf(ledger, text, figure, counts.get(figure.sentence.start) ?? 0);
-    ledger.facts.push(factOf(text, figure, key, inner, lead));
+  const sentences = new Map<number, [Figure, ...Figure[]]>();
+  for (const figure of readFigures(passage))
+    sentences.get(figure.sentence.start)?.push(figure) ?? sentences.set(figure.sentence.start, [figure]);
+  let [topic, end]: [Name | undefined, number] = [undefined, 0];
+  for (const [start, figures] of sentences) {
+    const goesOn = start - end < 3 && GOES_ON.test(text.slice(start, start + 10));
+    const lead = leadOf(ledger, text, figures[0], figures.length);
+    // A speaker may tell of somebody else's figures.
+    const spoken = lead?.field === 'speaker';
+    const facts = factsOf(
+      passage,
+      figures,
+      inner,
+      spoken ? undefined : lead,
+      spoken ? lead : goesOn ? topic : undefined,
+    );
+    for (const fact of facts) ledger.facts.push(fact);
+    [topic, end] = [facts[0]?.scope.names[0], figures[0].sentence.end];
   }
 }
