@@ -3,7 +3,7 @@ import { readEvidence } from '../../src/grounding/evidence/evidence';
 import { metricOf, periodOf, unitOf } from '../../src/grounding/evidence/fact';
 import { createLabelReader } from '../../src/grounding/evidence/label';
 import { createGlossary } from '../../src/grounding/language/glossary';
-import { describePeriod } from '../../src/grounding/language/period';
+import { describePeriod, resolved, within } from '../../src/grounding/language/period';
 
 const glossary = createGlossary();
 
@@ -168,4 +168,76 @@ test("takes a period from a tool's name", () => {
 
 test('knows the dates of a header that is split over rows', () => {
   expect(read(spacers).dates).toContainEqual({ year: 2024, month: 3, day: 31 });
+});
+
+const relatives = { name: 'Acme', arr: 5, parent: { name: 'Globex', arr: 9 } };
+
+test.each([
+  ['a scale before a noun', { 'Forecast (k cases)': 820 }, 820, { scale: 1e3 }],
+  ['crores in short', { 'Booked (₹ cr)': 14.6 }, 14.6, { unit: 'INR', scale: 1e7 }],
+  ['metres in short', { distance_m: 8400 }, 8400, { unit: 'metres' }],
+  ['aligned lines', 'Results ($M)\nRevenue      48.6\nNet profit   5.1', 5.1, { metric: 'Net profit', scale: 1e6 }],
+  ['dot leaders', 'Revenue ...... $417,000\nNet profit .... $52,000', 52_000, { metric: 'Net profit' }],
+  ['a unit in a name', [{ test: 'Latency (ms)', ours: 135 }], 135, { unit: 'milliseconds', owners: [] }],
+  ['a count beside such a name', [{ test: 'Latency (ms)', run_count: 12 }], 12, { unit: undefined }],
+  ['a currency as a key', { unit: 'USD millions', impact: { JPY: -3.8 } }, -3.8, { unit: undefined, scale: 1e6 }],
+  ['a message', { warning: 'The feed is running behind.', spend: 7 }, 7, { owners: [] }],
+  ['a parent', relatives, 9, { metric: 'arr', owners: ['Globex', 'parent'] }],
+  ['a subject', { subject: { name: 'Acme', score: 58 } }, 58, { metric: 'score', owners: ['Acme'] }],
+  ['an ISO week', [{ week: '2025-W41', calls: 14 }], 14, { period: '6 October 2025', owners: [] }],
+  ['the last day of a month', { as_of: '2026-06-30', lastMonth: { spend: 7 } }, 7, { period: 'June 2026' }],
+  ['a day within a month', { as_of: '2026-06-12', last_month_spend: 7 }, 7, { period: 'May 2026' }],
+  ['a full month', { month: '2026-06', last_full_month_usd: 7 }, 7, { period: 'May 2026' }],
+  ['twelve months ago', { score_12m_ago: 71 }, 71, { period: 'the prior year' }],
+  ['a day that comes first', [{ paid: '09/07/2026' }, { paid: '24/08/2026' }], 709, { metric: 'paid' }],
+  ['a month that comes first', [{ paid: '09/07/2026' }, { paid: '08/24/2026' }], 907, { metric: 'paid' }],
+  ['a lone change', '| | 2025 | 2024 | Change |\n| Sales | 90 | 70 | 20 |', 20, { period: '2025' }],
+])('reads the labels of %s', (_, output, value, labels) => {
+  expect(labelsOf(value, output)).toMatchObject(labels);
+});
+
+test.each([
+  ['Acme, Globex and Initech drew 71%, 78% and 84%, respectively.', 78, { owners: ['Globex'] }],
+  ['Acme Rail had 300 staff. It runs 480 engines.', 480, { owners: ['Acme Rail'] }],
+  ['Acme Rail had 300 staff. Its rival, Globex, employs 690.', 690, { owners: ['Globex'] }],
+  ['Passage 2: Fennix lists at $68 a seat.', 68, { owners: ['Fennix'] }],
+  ['Dana: We pay $84,000. The fee is $900.', 900, { owners: ['Dana'] }],
+  ['We aim to cut waste by 20% by 2029. Headcount is 690.', 690, { period: '' }],
+  ['Online sales were 12 million last year.', 12, { period: 'the prior year' }],
+  ['From 1 February the price moves from €1,420 to €1,535.', 1420, { period: 'the prior period' }],
+  ['Signed 20 February 2026: term extended to 31 March 2028, fee $401,500.', 401_500, { period: '20 February 2026' }],
+  [
+    'Note of 2025-11-04: They want 850 seats.\nNote of 2025-09-12: They want 600 seats.',
+    850,
+    { period: '4 November 2025' },
+  ],
+  ['We met on may 3.', 503, { period: '3 May' }],
+  [
+    'Losses were $39 million and $72 million for the three and nine months ended June 30, 2024.',
+    39,
+    { period: '3 months 30 June 2024' },
+  ],
+  [
+    'For the six months ended June 30, 2024 and 2023, revenue was $45 and $91.',
+    91,
+    { period: '6 months 30 June 2023' },
+  ],
+])('labels the prose %j', (output, value, labels) => {
+  expect(labelsOf(value, output)).toMatchObject(labels);
+});
+
+test.each([
+  ['Rent is $744,000 in the first year and $766,320 in the second.', 766_320, 'rent'],
+  ['Costs fell. On March 6, 2024, we found a breach costing $9.', 306, 'breach'],
+])('knows what a figure of %j is about', (output, value, term) => {
+  expect(read(output).facts.find((fact) => fact.value === value)?.key.terms).toContain(term);
+});
+
+test.each([
+  [within({ month: 6, day: 30 }, { year: 2024 }), '30 June 2024'],
+  [resolved({ year: 2026, half: 1, back: 'period' }), 'H2 2025'],
+  [resolved({ year: 2026, half: 2, back: 'period' }), 'H1 2026'],
+  [resolved({ month: 5, back: 'year' }), 'the prior year May'],
+])('places %j', (period, words) => {
+  expect(describePeriod(period)).toBe(words);
 });

@@ -98,10 +98,10 @@ export function innerScope(parent: Scope, own: Partial<Scope>): Scope {
   };
 }
 
-/** The period of a label inside another. On the last day of a month, "last month" may be that month or the one before. */
+/** The period of a label inside another. On the last day of a month, "last month" is the one that closes. */
 export function periodUnder(outer: Period, { period, text }: Label): Period {
   const closes = period.back === 'month' && (outer.day ?? 0) >= (outer.month === 2 ? 28 : 30) && /^last/i.test(text);
-  return closes ? { year: outer.year } : within(outer, period);
+  return closes ? { year: outer.year, month: outer.month } : within(outer, period);
 }
 
 /** The period of a fact, from its record and its key. */
@@ -116,8 +116,9 @@ export function unitOf({ unit, key, scope }: Fact): Unit | undefined {
     return undefined;
   const suggests = key.suggests ?? scope.subjects[0]?.suggests;
   const exempt =
-    scope.unit?.dimension === 'money' &&
-    (suggests === 'count' || (suggests === 'rate' && !scope.subjects.length && !key.terms.includes(CHANGE)));
+    scope.unit?.dimension === 'money'
+      ? suggests === 'count' || (suggests === 'rate' && !scope.subjects.length && !key.terms.includes(CHANGE))
+      : key.suggests === 'count' && scope.unit === scope.subjects[0]?.unit;
   return unit?.name === '$' && scope.unit?.dimension === 'money' && scope.unit.name.length === 3 && !scope.prose
     ? scope.unit
     : (unit ?? (exempt || scope.prose ? undefined : scope.unit));

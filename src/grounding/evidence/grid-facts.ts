@@ -21,7 +21,9 @@ function titledScope(ledger: Ledger, title: string, table: Table, parent: Scope,
   if (label.period.day) ledger.dates.push(label.period);
   if (named) return innerScope(parent, { period: within(parent.period, named), incidental: false });
   const isOwner =
-    table.titles === 'owners' ? TOTAL.test(title) || !isLineItem(label) : isPlace(label) && !TOTAL.test(title);
+    table.titles === 'owners'
+      ? TOTAL.test(title) || !(isLineItem(label) || label.scale)
+      : isPlace(label) && !TOTAL.test(title);
   if (isOwner) {
     const name = { field: ROW_TITLE, text: TOTAL.exec(title)?.[0] ?? title };
     ledger.names.push(name);

@@ -4,8 +4,15 @@ import { spaced } from '../language/terms';
 const GRAINS: Readonly<Record<string, string>> = { y: 'year', q: 'quarter', m: 'month', w: 'week', d: 'day' };
 const grainOf = (letter: string): string => GRAINS[letter.toLowerCase()] ?? '';
 
+/** The first day of an ISO week. The first week of a year is the one that holds 4 January. */
+function mondayOf(year: number, week: number): string {
+  const weekday = (new Date(Date.UTC(year, 0, 4)).getUTCDay() + 6) % 7;
+  return new Date(Date.UTC(year, 0, 4 - weekday + (week - 1) * 7)).toISOString().slice(0, 10);
+}
+
 /** Shorthand that means a period in a header or a field's name, though it may not in a sentence. */
 const SHORTHAND: readonly (readonly [RegExp, (found: string, first: string, second: string) => string])[] = [
+  [/\b(20\d\d)-?W([0-5]\d)\b/g, (_, year, week) => mondayOf(Number(year), Number(week))],
   [/\b(\d\d?),(\d{4})\b/g, (_, day, year) => `${day}, ${year}`],
   [/\bF(\d\d)\b/g, (_, year) => `FY${year}`],
   [/\b([HQ][1-4])[- ]([23]\d)\b/g, (_, part, year) => `${part} FY${year}`],

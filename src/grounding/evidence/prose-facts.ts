@@ -19,6 +19,9 @@ const GOES_ON = /^\W*(?:It|Its|They|Their|He|His|She|Her)\b/;
 /** All that stands before a figure which leaves its metric to the one before: "and $6M in the second". */
 const ELLIPSIS = /^[\s,(]*(?:(?:and|or|to|from|up|down|against|versus|vs|compared|with|the|by|about)\b[ .]*){1,4}$/;
 
+/** Words that only lead up to a figure. */
+const IDLE = /^(?:A|I|(?:includ|totall?|represent|compris|consist|amount|reflect|generat)(?:ing|ed))$/;
+
 const attachedTo = ({ layers }: Figure): readonly Word[] => layers[0]?.words ?? [];
 
 function labelOf(text: string, words: readonly Word[], change = false): Label {
@@ -28,11 +31,16 @@ function labelOf(text: string, words: readonly Word[], change = false): Label {
 }
 
 /** The words that say what a figure measures. One with none of its own ("up from $5M") is about the nearest that there are. */
-function measureOf({ layers }: Figure, others: readonly Word[]): Word[] {
-  const counts = (word: Word): boolean => !['', 'A', 'I'].includes(word.term) && !others.includes(word);
+function measureOf({ layers, end }: Figure, others: readonly Word[]): Word[] {
+  const counts = (word: Word): boolean => word.term !== '' && !IDLE.test(word.text) && !others.includes(word);
   const says = ({ closeness, aside, words }: Layer, at: number): boolean =>
     at > 0 && closeness >= CLOSENESS.heading && !aside && words.some((word) => word.term !== CHANGE && counts(word));
-  return layers.find(says)?.words.filter(counts) ?? [];
+  const follows = ({ aside, words }: Layer): boolean =>
+    aside === true && (words[0]?.start ?? 0) >= end && words.some(counts);
+  const nearest = layers.find(says);
+  // "On 5 March, we sold…" is about the rest of its sentence, and not about the one before.
+  const inSentence = nearest && nearest.closeness > CLOSENESS.paragraph;
+  return (inSentence ? nearest : (layers.find(follows) ?? nearest))?.words.filter(counts) ?? [];
 }
 
 /** The figures listed with one, itself included: "$5M, $6M and $7M". Empty for one that stands alone. */
@@ -58,6 +66,8 @@ function factsOf(passage: Passage, figures: readonly Figure[], parent: Scope, le
     // Under "respectively", each figure has an item of another list, and the other items are not about it.
     const items = list.every((it) => attachedTo(it).length) ? gather(list, attachedTo) : [];
     const item = items.length ? attachedTo(figure) : [];
+    // In "operating and finance leases" the last item holds the noun of them all.
+    const shared = items.length ? attachedTo(list.at(-1) ?? figure).slice(attachedTo(list[0] ?? figure).length) : [];
     const isNamed = item.length > 0 && item.every((word) => hasCapital(word.text));
     const name = isNamed ? item : subjectOf(passage, figure).filter((word) => !items.includes(word));
     const subject = name.length
@@ -66,7 +76,9 @@ function factsOf(passage: Passage, figures: readonly Figure[], parent: Scope, le
     const owner = isNamed ? subject : (lead ?? subject ?? topic);
     const elides = !date && !list.length && told.size > 0 && ELLIPSIS.test(text.slice(reach.start, start));
     const lent = (elides && told.get(unit?.dimension)) || [];
-    const measure = [...item, ...lent, ...measureOf(figure, items)].filter((word) => !name.includes(word));
+    const measure = [...item, ...(isNamed ? [] : shared), ...lent, ...measureOf(figure, items)].filter(
+      (word) => !name.includes(word),
+    );
     if (!date)
       told.set(
         unit?.dimension,
@@ -114,20 +126,20 @@ export function readProse(ledger: Ledger, key: Label, whole: string, scope: Scop
   const sentences = new Map<number, [Figure, ...Figure[]]>();
   for (const figure of readFigures(passage))
     sentences.get(figure.sentence.start)?.push(figure) ?? sentences.set(figure.sentence.start, [figure]);
-  let [topic, end]: [Name | undefined, number] = [undefined, 0];
+  let [topic, end, led]: [Name | undefined, number, boolean] = [undefined, 0, false];
   for (const [start, figures] of sentences) {
-    const goesOn = start - end < 3 && GOES_ON.test(text.slice(start, start + 10));
+    // What leads a line holds to its end; the subject of a sentence, while pronouns go on with it.
+    const goesOn: boolean =
+      start - end < 3 &&
+      (GOES_ON.test(text.slice(start, start + 10)) || (led && !text.slice(end, start).includes('\n')));
     const lead = leadOf(ledger, text, figures[0], figures.length);
     // A speaker may tell of somebody else's figures.
-    const spoken = lead?.field === 'speaker';
-    const facts = factsOf(
-      passage,
-      figures,
-      inner,
-      spoken ? undefined : lead,
-      spoken ? lead : goesOn ? topic : undefined,
-    );
+    const [owner, fallback]: (Name | undefined)[] =
+      lead?.field === 'speaker' ? [undefined, lead] : [lead, goesOn ? topic : undefined];
+    const facts: Fact[] = factsOf(passage, figures, inner, owner, fallback);
     for (const fact of facts) ledger.facts.push(fact);
-    [topic, end] = [facts[0]?.scope.names[0], figures[0].sentence.end];
+    topic = facts[0]?.scope.names[0];
+    end = figures[0].sentence.end;
+    led = lead !== undefined || (led && goesOn);
   }
 }

@@ -63,7 +63,7 @@ export function periodInProse(passage: Passage, figure: Figure, outer: Period, p
   const { timing, baseline, start, end } = figure;
   const follows = FROM.test(text.slice(Math.max(0, start - 12), start));
   // A date before "from $5 to $6" is that of the move, and so not of where it began.
-  if (follows && !figure.date && text.startsWith(' to ', end)) return { back: 'period' };
+  if (text.endsWith('from ', start) && !figure.date && text.startsWith(' to ', end)) return { back: 'period' };
   const read = place < 0 ? readingOf(figure) : listedPeriod(passage, figure, place);
   const period = headingDay(passage, figure) ?? (read && !isBorrowed(passage, figure, read) ? read : undefined);
   // In "up to 7% from 5%" the second figure is the earlier one, though no period says so.

@@ -37,8 +37,9 @@ export function keyScope(ledger: Ledger, key: string, parent: Scope): Scope {
   if (WRAPPER_KEYS.test(key) || /^(?:Groups|TimePeriod)$/.test(key)) return innerScope(parent, { path });
   const named = cellPeriod(key);
   const outer = parent.incidental ? NO_PERIOD : parent.period;
-  if (named) return innerScope(parent, { path, period: within(outer, named), incidental: false });
   const label = ledger.label(key);
+  if (named)
+    return innerScope(parent, { path, period: periodUnder(outer, { ...label, period: named }), incidental: false });
   // The year in `baseline2024` is no id.
   const isName =
     NAME_KEY.test(key) &&

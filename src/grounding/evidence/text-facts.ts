@@ -28,8 +28,12 @@ function delimitedBy(mark: string): Splitter {
 
 const byPipes: Splitter = (line) =>
   pipeCells(line)?.map(({ start, end }) => line.slice(start, end).replaceAll('**', '').trim());
-const bySpaces: Splitter = (line) => (/\S {2,}\S/.test(line) ? line.trim().split(/ {2,}/) : undefined);
+const GAP = / ?\.{4,} *| {2,}/;
+const bySpaces: Splitter = (line) => (GAP.test(line.trim()) ? line.trim().split(GAP) : undefined);
 const SPLITTERS = [delimitedBy('\t'), delimitedBy('\\|'), delimitedBy(';'), delimitedBy(','), bySpaces];
+
+const isEntry = ([title = '', amount, more]: readonly string[]): boolean =>
+  !more && /^[A-Za-z]/.test(title) && isAmount(amount);
 
 /** The table that starts at a line, and the line after its last. */
 function tableAt(lines: readonly string[], start: number): { rows: string[][]; end: number } | undefined {
@@ -47,6 +51,9 @@ function tableAt(lines: readonly string[], start: number): { rows: string[][]; e
   };
   const line = lines[start] ?? '';
   if (byPipes(line)) return take(byPipes, () => true);
+  // Titles with an amount each need no header: "Net profit ...... 5.1".
+  const listed = isEntry(bySpaces(line) ?? []) ? take(bySpaces, isEntry) : undefined;
+  if (listed && listed.rows.length > 1) return listed;
   for (const split of SPLITTERS) {
     const header = line.length > MAX_HEADER_LENGTH ? undefined : split(line);
     const wordy = (cell: string): boolean => cell.split(' ').length > MAX_HEADING_WORDS || /: |\.$/.test(cell);

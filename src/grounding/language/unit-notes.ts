@@ -36,6 +36,8 @@ export function unitNote(words: string): UnitNote {
   if (/\b(?:temp|temperature)\b.* [cf]$/i.test(words)) return { unit: unitNamed(`°${words.at(-1)}`) };
   if (/(?:time|\b(?:duration|resp|response|wait|latency|delay|median|avg))\b.* min$/i.test(words))
     return { unit: unitNamed('min') };
+  if (/\b(?:distance|length|height|width|depth|elevation|altitude)\b.*[ (]m\)?$/i.test(words))
+    return { unit: unitNamed('metres') };
   // A unit ends a name ("latency_ms") or is a plural inside it ("days_to_close"); "per_month" and "years ended" are none.
   const last =
     /(?<!\bper|\bof|\bfiscal|\b\d+|twelve|three|six|nine|two|five)[ (](?!(?:year|month|week|day|min|x|g|h)\b)([a-z]+)\)?$/i.exec(
