@@ -191,6 +191,12 @@ test.each([
   ['twelve months ago', { score_12m_ago: 71 }, 71, { period: 'the prior year' }],
   ['a day that comes first', [{ paid: '09/07/2026' }, { paid: '24/08/2026' }], 709, { metric: 'paid' }],
   ['a month that comes first', [{ paid: '09/07/2026' }, { paid: '08/24/2026' }], 907, { metric: 'paid' }],
+  [
+    'a change after shares',
+    '| | 2025 | Mix | 2024 | Mix | Change |\n| Sales | 90 | 5% | 70 | 4% | 20 |',
+    20,
+    { period: '2025' },
+  ],
   ['a lone change', '| | 2025 | 2024 | Change |\n| Sales | 90 | 70 | 20 |', 20, { period: '2025' }],
 ])('reads the labels of %s', (_, output, value, labels) => {
   expect(labelsOf(value, output)).toMatchObject(labels);

@@ -45,7 +45,8 @@ export function closingPeriods(balances: readonly (Period | undefined)[]): (Peri
 /** Gives a period to movements between two balances, and to changes and shares that only the years beside them tell apart. */
 function dated(labels: readonly Label[]): Label[] {
   const closing = closingPeriods(labels.map(({ period }) => (period.day && period.year ? period : undefined)));
-  const pair = labels.filter(({ period }) => period.year).length === 2;
+  const [first, second, third] = labels.flatMap(({ period }) => (period.year ? period : []));
+  const later = first && second && !third ? (isLater(second, first) ? second : first) : undefined;
   let latest: Period | undefined;
   return labels.map((label, at) => {
     const { period, text, terms } = label;
@@ -55,7 +56,7 @@ function dated(labels: readonly Label[]): Label[] {
     }
     const repeated =
       text !== '' && labels.some((it, other) => other !== at && it.text === text && Math.abs(other - at) > 1);
-    const found = repeated || (pair && terms.includes(CHANGE)) ? latest : closing[at];
+    const found = later && terms.includes(CHANGE) ? later : repeated ? latest : closing[at];
     return found ? { ...label, period: { ...period, ...found } } : label;
   });
 }
