@@ -5,6 +5,7 @@ import { describePeriod, NO_PERIOD, type Period } from '../language/period';
 import { hintOf, isMeasure, spaced, termsIn } from '../language/terms';
 import { gather } from '../lists';
 import { remembered } from '../remembered';
+import { stageOf } from './stages';
 import { kindOf } from './value-fit';
 
 /** What some facts measure. */
@@ -29,6 +30,9 @@ export interface Metric {
 export interface Ownership {
   readonly owners: readonly Owner[];
   readonly names: readonly string[];
+  /** The names that are no stage of time, and the place in time of one that is. */
+  readonly parties: readonly string[];
+  readonly stage?: number;
 }
 
 /** A fact with its labels, made ready to be compared. */
@@ -136,7 +140,12 @@ export function createCatalog(ledger: Ledger): Catalog {
 
   function ownershipOf(owners: readonly Owner[]): Ownership {
     const names = [...new Set(owners.map(({ text }) => text))];
-    return ownerships(names.join('|'), () => ({ owners, names }));
+    return ownerships(names.join('|'), () => ({
+      owners,
+      names,
+      parties: names.filter((name) => stageOf(name) === undefined),
+      stage: names.map(stageOf).find((it) => it !== undefined),
+    }));
   }
 
   function entryOf(fact: Fact): Entry {

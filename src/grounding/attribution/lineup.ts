@@ -3,7 +3,7 @@ import type { Grain, Period } from '../language/period';
 import { termsIn } from '../language/terms';
 import { gather } from '../lists';
 import type { Entry, Metric, Ownership } from './catalog';
-import { orderOf } from './relations';
+import { kinshipOf, orderOf } from './relations';
 
 /** Where a fact stands among its like. */
 export interface Standing {
@@ -58,8 +58,9 @@ function standingOf(entry: Entry, alike: readonly Entry[], record: readonly Entr
   for (const other of alike) {
     if (other.fact.value > fact.value) larger++;
     if (other.fact.value < fact.value) smaller++;
-    if (other.ownership !== entry.ownership || other.time === entry.time) continue;
-    const order = orderOf(other, entry);
+    const isStaged = entry.ownership.stage !== undefined && kinshipOf(other.ownership, entry.ownership) === 'same';
+    const order = isStaged || other.ownership === entry.ownership ? orderOf(other, entry) : 'same';
+    if (order === 'same') continue;
     if (order === 'earlier') earlier++;
     else if (order === 'later') later++;
     else others++;

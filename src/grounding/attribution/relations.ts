@@ -3,6 +3,8 @@ import type { Entry, Metric, Ownership } from './catalog';
 
 /** How a fact stands to another in time. */
 export function orderOf(entry: Entry, other: Entry): 'same' | 'earlier' | 'later' | 'other' {
+  const stages = (entry.ownership.stage ?? Number.NaN) - (other.ownership.stage ?? Number.NaN);
+  if (stages) return stages < 0 ? 'earlier' : 'later';
   if (entry.time === other.time) return 'same';
   const [a, b] = [entry.period, other.period];
   if (isLater(b, a) || (a.back && !b.back)) return 'earlier';
@@ -13,8 +15,9 @@ export function orderOf(entry: Entry, other: Entry): 'same' | 'earlier' | 'later
 /** How one fact's owner stands to another's. A `part` has all the other's names and more. */
 export function kinshipOf(one: Ownership, other: Ownership): 'same' | 'part' | 'whole' | 'other' {
   if (one === other) return 'same';
-  if (other.names.every((name) => one.names.includes(name))) return 'part';
-  return one.names.every((name) => other.names.includes(name)) ? 'whole' : 'other';
+  const isWhole = one.parties.every((name) => other.parties.includes(name));
+  if (other.parties.every((name) => one.parties.includes(name))) return isWhole ? 'same' : 'part';
+  return isWhole ? 'whole' : 'other';
 }
 
 const isChangeOf = (change: Metric, level: Metric): boolean =>

@@ -4,15 +4,16 @@ import type { Description } from '../attribution/description';
 import { kinshipOf, orderOf, relationOf } from '../attribution/relations';
 import { type Fact, ROW_TITLE } from '../evidence/fact';
 import { CHANGE } from '../evidence/label';
-import { classOf, isMeasure, isTitleCase } from '../language/terms';
+import { classOf, isMeasure, isTitleCase, spaced } from '../language/terms';
 import type { Points } from '../points';
 import type { Case } from './case';
 
 const TYPES: readonly ErrorType[] = ['metric_swap', 'wrong_entity', 'wrong_period'];
 const GROUPING = /^(?:segment|region|geograph|product|customer|country|channel|brand|division|by$)/;
-const STAGE_OF_TIME =
-  /^(?:(?:year|quarter|month|week|day|sprint|w) ?\d+|\d{4}-W\d+|\w+ (?:year|quarter|month|week|day)s ago|(?:mon|tues|wednes|thurs|fri|satur|sun)day)$/i;
-const HOLDS_A_PERIOD = /\b(?:(?:19|20)\d\d|Q[1-4]|spring|summer|autumn|fall|winter|(?:this|last|next) [a-z]+)\b/i;
+const NUMBERED_SPAN =
+  /(?:year|quarter|month|week|day)s?[ _]?\d|\d[ _-]?(?:[dmwy]\b|day|week|month|year)|\b[dmwy]\d+\b/i;
+const HOLDS_A_PERIOD =
+  /\b(?:(?:19|20)\d\d|Q[1-4]|spring|summer|autumn|fall|winter|(?:this|last|next) [a-z]+|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b/i;
 const NAME_LIKE = /^\p{Lu}\p{L}*(?: \p{Lu}\p{L}*)*$/u;
 const PART_OF_BUSINESS = /^ (?:segment|division|region|business)\b/i;
 const OWNER_FIELD =
@@ -25,13 +26,14 @@ const isNameKey = ({ key, date }: Fact): boolean =>
 
 function ownerClues(held: Entry, meant: Entry): string[] {
   const apart = (one: Entry, other: Entry): Entry['ownership']['owners'] =>
-    one.ownership.owners.filter(({ text }) => !other.ownership.names.includes(text));
+    one.ownership.owners.filter(
+      ({ text }) => one.ownership.parties.includes(text) && !other.ownership.names.includes(text),
+    );
   const owners = [...apart(held, meant), ...apart(meant, held)];
   const [first] = owners;
   if (!first) return ['same owner'];
   return [
     kinshipOf(held.ownership, meant.ownership) === 'other' ? 'other owner' : 'part and whole',
-    ...(owners.some(({ text }) => STAGE_OF_TIME.test(text)) ? ['owners are stages of time'] : []),
     ...(owners.every(({ text }) => HOLDS_A_PERIOD.test(text)) ? ['owners hold a period'] : []),
     first.field === ROW_TITLE
       ? 'owners are row titles'
@@ -66,6 +68,7 @@ function metricClues({ hearing }: Description, held: Entry, meant: Entry, answer
     'under a grouping': [...held.metric.surroundings, ...held.metric.sections].some((term) => GROUPING.test(term)),
     'under a metric': held.fact.scope.sections.some(({ terms }) => terms.some(isMeasure)),
     'metrics differ in a number': apart.some((term) => /\d/.test(term)),
+    'metrics are numbered spans': titles.every(({ text }) => NUMBERED_SPAN.test(spaced(text))),
     'metrics differ in a place': apart.some((term) => classOf(term) === 'entity'),
     'metrics differ in a measure': apart.some((term) => isMeasure(term) && term !== 'total'),
     'metrics differ in a span': apart.some((term) => SPANS.test(term)),

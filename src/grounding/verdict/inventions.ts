@@ -1,4 +1,6 @@
-import { OWN } from '../attribution/hearing';
+import type { Entry } from '../attribution/catalog';
+import type { Description } from '../attribution/description';
+import { IN_SENTENCE, OWN } from '../attribution/hearing';
 import { coverageOf } from '../attribution/metric-clues';
 import { significantDigits } from '../attribution/value-fit';
 import type { Case } from './case';
@@ -31,12 +33,22 @@ function isSlipOf(written: number, value: number): boolean {
   return told.length > 1 && (apart.length === 1 || [...told].sort().join() === [...actual].sort().join());
 }
 
+/** Whether a figure's own words name a fact's metric, and its sentence names the fact's owner. */
+function isNamedInFull({ hearing, rankOf }: Description, { metric, ownership }: Entry): boolean {
+  const isNamed = ownership.owners[0]?.terms.some((term) => rankOf(term) > IN_SENTENCE);
+  return isNamed === true && coverageOf(metric, hearing, OWN) === 1;
+}
+
 /** The figure has no source, though it may equal some value by chance. */
 export function inventions(inquiry: Inquiry, about: Case): Explanation[] {
   const { description, referents, holders, company } = inquiry;
   const { figure, hearing } = description;
   // Only a short number equals a value by chance.
-  if (holders[0] && (significantDigits(figure) > 3 || holders[0].chance > MAY_BE_MEANT)) return [];
+  if (
+    holders[0] &&
+    (significantDigits(figure) > 3 || holders[0].chance > MAY_BE_MEANT || isNamedInFull(description, holders[0].entry))
+  )
+    return [];
   const likeliest = referents.find((referent) => !holders.includes(referent));
   const points = about.scoring();
   const topic = holders.length ? 'invented, equal by chance' : 'invented';
