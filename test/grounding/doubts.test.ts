@@ -39,7 +39,7 @@ describe('positive evidence', () => {
     [regions, 'LATAM has an average cycle of 45 days.', 'pure_hallucination 45 days'],
     [{ amount: 780_000, expected_revenue: 585_000 }, 'Amount: $585,000', 'metric_swap $585,000'],
     [{ share_pct: 9.6, growth_pct: 12.2 }, 'It is up 9.6%.', 'metric_swap 9.6%'],
-    [{ mrr_usd: 2880 }, 'They pay $2,880 a year.', 'wrong_period $2,880'],
+    [{ mrr_usd: 2880 }, 'They pay $2,880 a year.', 'wrong_symbols $2,880'],
     [{ period: '2026-Q2', revenue_usd: 5_900_000 }, 'ARR stands at $70.8M.', 'pure_hallucination $70.8M'],
     [{ period: '2026-Q2', revenue_usd: 5_900_000 }, 'ARR stands at $23.6M.', 'unauthorized_calculation $23.6M'],
   ])('against %j names the error in %j', (output, answer, finding) => {

@@ -90,7 +90,7 @@ describe('a faulty answer is named by its type', () => {
     [
       'a figure that leaves the record of its sentence',
       variants,
-      'It converted at 3.47% with a basket of $86.40.',
+      'Compact did well. It converted at 3.47% with a basket of $86.40.',
       'wrong_entity $86.40',
     ],
     ['the older value as where a move ended', balances, '- Inventories edged up to $79.0M', 'wrong_period $79.0M'],
@@ -127,7 +127,7 @@ describe('a faulty answer is named by its type', () => {
       'There were 41 collisions in 2025.',
       'wrong_period 41',
     ],
-    ['a rate per another span', { monthly_churn_pct: 5.4 }, 'Churn is 5.4% a year.', 'wrong_period 5.4%'],
+    ['a rate per another span', { monthly_churn_pct: 5.4 }, 'Churn is 5.4% a year.', 'wrong_symbols 5.4%'],
     [
       'a loss as a profit',
       { operating_income_usd: -9_800_000 },

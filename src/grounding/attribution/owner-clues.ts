@@ -20,7 +20,7 @@ export type Namings = readonly Naming[];
 /** The words of one name stand within so many characters. */
 const MAX_NAME_SPAN = 28;
 const WHOLE =
-  /^(?:total|overall|all|whole|entire|team|company|group|worldwide|global|consolidat|portfolio|book|across)/i;
+  /^(?:total\w*|overall|altogether|combined|all|whole|entire|team|company|group|worldwide|global|consolidated|portfolio|book|across)\b/i;
 
 function namingOf(owner: Owner, { said, mentionOf }: Hearing, { tellingOwners }: Lineup): Naming | undefined {
   const mentions = owner.terms.map((term) => (owner.terms.length === 1 ? mentionOf(term) : said.get(term)));
@@ -123,6 +123,6 @@ export function addOwnerClues(
   if (!isWhole) return;
   let rank = 0;
   for (const mention of hearing.said.values())
-    if (mention.rank > rank && WHOLE.test(mention.word.term)) rank = mention.rank;
+    if (mention.rank > rank && WHOLE.test(mention.word.text)) rank = mention.rank;
   if (rank) points.add('whole said', rank > (foreign?.mention.rank ?? 0) ? reachOfRank(rank) : 'before a part');
 }

@@ -7,7 +7,7 @@ import { cellValue } from './cells';
 import { innerScope, type Ledger, type Name, rootScope, type Scope } from './fact';
 import { readValue } from './record-facts';
 import { boundedPeriod, type Field, recordScope, roleOf, soleMention } from './record-scope';
-import { dayFirstIn, declaredScales } from './scale-hints';
+import { dayFirstIn, declaredScales, resultText } from './scale-hints';
 
 const MAX_ARGUMENTS = 200;
 const MAX_QUERY = 2000;
@@ -34,6 +34,7 @@ function argumentsOf({ input }: ToolCall): Field[] {
 
 function callScope(ledger: Ledger, call: ToolCall): Scope {
   const fields = argumentsOf(call);
+  for (const [, value] of fields) if (typeof value === 'number') ledger.arguments.push(value);
   const literals: Name[] = [];
   let implied = soleMention(spaced(call.name));
   for (const [key, value] of fields) {
@@ -64,8 +65,11 @@ export function readEvidence(
   readers: Pick<Ledger, 'glossary' | 'label' | 'excerpt'>,
 ): Ledger {
   let scales: number[] | undefined;
+  let texts: string[] | undefined;
   const ledger: Ledger = {
-    declaredScales: () => (scales ??= declaredScales(calls.map(({ output }) => output))),
+    declaredScales: () => (scales ??= declaredScales(ledger.texts())),
+    texts: () => (texts ??= calls.map(({ output }) => resultText(output))),
+    arguments: [],
     dayFirst: dayFirstIn(calls),
     facts: [],
     lists: [],

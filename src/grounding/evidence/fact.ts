@@ -63,6 +63,10 @@ export interface Ledger {
   readonly declaredScales: () => readonly number[];
   /** A cell, with a date such as 09/07/2026 made plain where the other dates put the day first. */
   readonly dayFirst: (cell: unknown) => unknown;
+  /** Each result as one text. */
+  readonly texts: () => readonly string[];
+  /** The numbers that the calls were given. */
+  readonly arguments: number[];
   readonly glossary: Glossary;
   /** Shortens long prose to what can bear on the answer. */
   readonly excerpt: (text: string) => string;

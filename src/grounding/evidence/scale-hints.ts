@@ -8,6 +8,7 @@ const SHORT_SCALES = new Map([
   ['thou', 1e3],
   ['ths', 1e3],
   ['cr', 1e7],
+  ['minor', 0.01],
   ['micros', 1e-6],
 ]);
 
@@ -32,11 +33,14 @@ const DECLARED = new RegExp(
   'gi',
 );
 
+/** A result as one text. */
+export function resultText(output: unknown): string {
+  if (typeof output === 'string') return output;
+  return JSON.stringify(output, (_, it) => (typeof it === 'bigint' ? Number(it) : it)) ?? '';
+}
+
 function edgesOf(output: unknown): string {
-  const text =
-    typeof output === 'string'
-      ? output
-      : (JSON.stringify(output, (_, it) => (typeof it === 'bigint' ? Number(it) : it)) ?? '');
+  const text = resultText(output);
   return text.length > 2 * MAX_EDGE ? `${text.slice(0, MAX_EDGE)} ${text.slice(-MAX_EDGE)}` : text;
 }
 

@@ -116,7 +116,9 @@ function figuresOfSentence(passage: Passage, sentence: Span, line: Line, outer: 
         close: wording.close,
         unit:
           quantity.unit ??
-          (wording.change && POINTS.test(text.slice(quantity.end, quantity.end + 8)) ? PERCENTAGE_POINTS : undefined),
+          ((wording.change || quantity.sign) && POINTS.test(text.slice(quantity.end, quantity.end + 8))
+            ? PERCENTAGE_POINTS
+            : undefined),
         text: text.slice(quantity.start, quantity.end),
         layers: [
           { closeness: CLOSENESS.attached, words: attached },
@@ -154,7 +156,8 @@ function figuresOfRow(passage: Passage, line: Line, outer: Surroundings): Figure
     [...line.headings, ...line.earlier.filter((it) => !it.cells)].map((it) => textOf(tail(it))).join(' '),
   );
   return gather(cells, (cell, index) => {
-    if (!inside(quantities, cell).length) return [];
+    // A small number alone in the first column is a rank.
+    if (!inside(quantities, cell).length || (!index && /^\d\d?\.?$/.test(textOf(cell)))) return [];
     const column = header[index] ?? cell;
     const notes: UnitNote[] = [
       unitNote(textOf(column)),

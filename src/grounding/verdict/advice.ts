@@ -7,6 +7,7 @@ const OFFERED =
   /\?\W*$|^[^,.;]{0,40}\b(?:would|should|could|might)\b|^[^,.;]{0,40}\b(?:is|seems|looks|sounds|feels) (?:worth|likely|sensible|advisable|reasonable|realistic|achievable|fair|right|a good)\b/;
 const PROPOSES =
   /\b(?:I['’]d|I would|we['’]d|suggest\w*|recommend\w*|maybe|perhaps|consider|try|aim|propose|let['’]s|ideally|say,|something (?:around|like|near)|ask(?:ing)? for|push for)(?!\w)/i;
+const OFFERS = /\b(?:I['’]d|I would|I (?:suggest|recommend)|(?:you|we) (?:might|could)|can take)\b[^,;:.(]*$/i;
 const KNOWN = /\b(?:the|their|its|your|our|this|that|['’]s) \**$/i;
 const EXPECTS = /\b(?:should|will|would) [a-z]+(?: [a-z]+)? (?:on|by|at|to|near|around|about) \**$/;
 const REPORTS = /\b(?:is|are|was|were|has|have|had|[a-z]{3,}ed)\b[^,;:]{0,30}$/;
@@ -87,4 +88,10 @@ export function adviceClues(figure: Figure, answer: string): { grounds: Signs; s
       'near the end': end > answer.length - 250 && answer.length > 400,
     },
   };
+}
+
+/** Whether a round figure comes right after words that offer it, as in "you might try 10%". */
+export function isPlainAdvice(figure: Figure, answer: string): boolean {
+  const near = answer.slice(Math.max(figure.sentence.start, figure.start - 45), figure.start);
+  return !figure.date && isRound(figure) && OFFERS.test(near) && !KNOWN.test(near);
 }

@@ -11,7 +11,7 @@ import type { Case } from './case';
 const TYPES: readonly ErrorType[] = ['metric_swap', 'wrong_entity', 'wrong_period'];
 const GROUPING = /^(?:segment|region|geograph|product|customer|country|channel|brand|division|by$)/;
 const NUMBERED_SPAN =
-  /(?:year|quarter|month|week|day)s?[ _]?\d|\d[ _-]?(?:[dmwy]\b|day|week|month|year)|\b[dmwy]\d+\b/i;
+  /(?:year|quarter|month|week|day)s?[ _]?\d|\d[ _-]?(?:[dmwy]\b|day|week|month|year)|\b[dmwy]\d\d\b/i;
 const HOLDS_A_PERIOD =
   /\b(?:(?:19|20)\d\d|Q[1-4]|spring|summer|autumn|fall|winter|(?:this|last|next) [a-z]+|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b/i;
 const NAME_LIKE = /^\p{Lu}\p{L}*(?: \p{Lu}\p{L}*)*$/u;

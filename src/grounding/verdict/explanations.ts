@@ -1,14 +1,16 @@
 import type { Entry } from '../attribution/catalog';
 import type { Description } from '../attribution/description';
 import { NO_LABEL } from '../evidence/label';
+import { isPlainAdvice } from './advice';
 import { calculations } from './calculations';
 import type { Case } from './case';
-import { repeats } from './excuses';
+import { isYardstick, repeats } from './excuses';
 import { type Explanation, type Inquiry, logOf } from './explanation';
 import { addFigureClues, addReferentClues } from './figure-clues';
 import { innocences } from './innocences';
 import { inventions } from './inventions';
 import { mayBeMislabelled, mislabels } from './mislabels';
+import { isLeftOpen } from './open-readings';
 import { invented } from './reasons';
 import { talliesUnseenRun } from './spans';
 import { swaps } from './swaps';
@@ -67,7 +69,12 @@ export function explanationsOf(
   const likeliest = inquiry.referents.slice(0, 3).map(({ entry }) => entry.fact);
   // A value that merely lies beyond a mark is not what the figure restates.
   const isRestated = holder && (!figure.hedge || held > UNLIKELY);
-  if (!isRestated && isPlainThreshold(figure, about.answer, likeliest))
+  if (!holder && (isPlainAdvice(figure, about.answer) || (!figure.unit && isYardstick(figure, about.answer))))
+    return [{ outcome: 'excused', points: about.scoring() }];
+  if (
+    (!isRestated && isPlainThreshold(figure, about.answer, likeliest)) ||
+    (!holder && isLeftOpen(figure, inquiry.fits, about.ledger))
+  )
     return [{ outcome: 'unsettled', points: about.scoring() }];
   const labels = [...mislabels(inquiry, about), ...strayUnits(inquiry, about)];
   if (held > LIKELY) return labels.length ? [...faithful(inquiry, about), ...labels] : grounded(holder?.entry);

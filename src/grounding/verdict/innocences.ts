@@ -19,7 +19,6 @@ import {
 import type { Explanation, Inquiry } from './explanation';
 import { addFigureClues } from './figure-clues';
 import { untoldField } from './inventions';
-import { hasDeclaredScale, hasOpenReading } from './open-readings';
 import { spanInView } from './spans';
 import { thresholdClues } from './thresholds';
 
@@ -93,11 +92,10 @@ function counting({ description, company }: Inquiry, about: Case, isStretch: boo
 }
 
 function innocencesOf(inquiry: Inquiry, about: Case): Innocence[] {
-  const { description, referents, holders, fits } = inquiry;
+  const { description, referents } = inquiry;
   const { figure } = description;
   const { answer, ledger } = about;
   const likeliest = referents.slice(0, 6).map(({ entry }) => entry.fact);
-  const lookalikes = [...fits].filter(([, fit]) => fit !== 'same').map(([fact]) => fact);
   const isPlain = !figure.scale && figure.unit?.dimension !== 'money' && figure.unit?.dimension !== 'percent';
   const span = spanInView(figure, ledger);
   return [
@@ -130,14 +128,6 @@ function innocencesOf(inquiry: Inquiry, about: Case): Innocence[] {
       signs: {
         'counts something': Boolean(figure.layers[0]?.words.length),
         'among other figures': inquiry.company.mates.length > 0,
-      },
-    },
-    {
-      topic: 'open reading',
-      outcome: 'unsettled',
-      grounds: {
-        scale: hasDeclaredScale(figure, lookalikes, ledger),
-        unit: !holders.length && hasOpenReading(figure, ledger.facts),
       },
     },
   ];

@@ -1,5 +1,5 @@
-import { kindOf, leadingDigitsTest, rangeOf, scaleOf, significantDigits } from '../attribution/value-fit';
-import type { Fact, Ledger } from '../evidence/fact';
+import { type Fit, kindOf, leadingDigitsTest, rangeOf, scaleOf, significantDigits } from '../attribution/value-fit';
+import { type Fact, type Ledger, unitOf } from '../evidence/fact';
 import type { Figure } from '../figures/figures';
 import { spaced } from '../language/terms';
 import { unitNamed } from '../language/units';
@@ -16,7 +16,7 @@ function secondsOf({ key, value }: Fact): number {
 }
 
 /** Whether a figure is a value without a scale under one that a note elsewhere in the evidence declares. */
-export function hasDeclaredScale(figure: Figure, lookalikes: Iterable<Fact>, ledger: Ledger): boolean {
+function hasDeclaredScale(figure: Figure, lookalikes: Iterable<Fact>, ledger: Ledger): boolean {
   const { low, high } = rangeOf(figure);
   return [...lookalikes].some(
     (fact) =>
@@ -30,11 +30,47 @@ export function hasDeclaredScale(figure: Figure, lookalikes: Iterable<Fact>, led
   );
 }
 
+/** Whether an amount may be one that the evidence keeps in cents, without saying so. */
+function isInCents({ unit, scale, digits }: Figure, fits: ReadonlyMap<Fact, Fit>): boolean {
+  return (
+    unit?.dimension === 'money' &&
+    !scale &&
+    [...fits.keys()].some((fact) => !unitOf(fact) && scaleOf(fact) === 1 && fact.value === Math.round(digits * 100))
+  );
+}
+
+/** Whether an exact figure stands in a result just as the answer writes it, though no fact was read from it. */
+function standsUnread(figure: Figure, { texts }: Ledger): boolean {
+  const [numeral = ''] = /\d[\d,.]*\d/.exec(figure.text) ?? [];
+  if (figure.date || figure.scale || numeral.length < 5) return false;
+  return texts().some((text) => {
+    const at = text.indexOf(numeral);
+    return (
+      at >= 0 &&
+      !/[\w.,-]/.test(text.charAt(at - 1)) &&
+      !/^[.,]?\d/.test(text.slice(at + numeral.length, at + numeral.length + 2))
+    );
+  });
+}
+
+/** Whether the evidence has a figure that no fact holds: under a scale that a note declares, in an open unit, unread, or as a call's setting. */
+export function isLeftOpen(figure: Figure, fits: ReadonlyMap<Fact, Fit>, ledger: Ledger): boolean {
+  // An amount that was passed to a tool may be the agent's invention. A window or a limit only says what was asked.
+  const isSetting =
+    !figure.scale && (!figure.unit || figure.unit.dimension === 'time') && ledger.arguments.includes(figure.digits);
+  return (
+    isSetting ||
+    (fits.size
+      ? hasDeclaredScale(figure, fits.keys(), ledger) || isInCents(figure, fits)
+      : standsUnread(figure, ledger) || hasOpenReading(figure, ledger.facts))
+  );
+}
+
 /**
  * Whether a figure that matches no fact could be one under a reading that the texts leave open: a unit that the answer
  * does not repeat, a kind that was only guessed from a field's name, an amount kept in cents, a time without its unit.
  */
-export function hasOpenReading(figure: Figure, facts: readonly Fact[]): boolean {
+function hasOpenReading(figure: Figure, facts: readonly Fact[]): boolean {
   const { unit, scale, date, precision } = figure;
   if (scale || date || facts.length > CROWD) return false;
   const size = Math.abs(figure.digits);

@@ -1,7 +1,7 @@
 import { type Referent, SOURCES } from '../attribution/attribution';
 import type { Entry } from '../attribution/catalog';
 import type { Description } from '../attribution/description';
-import { reachOfRank } from '../attribution/hearing';
+import { IN_SENTENCE, reachOfRank } from '../attribution/hearing';
 import { CONFLICT } from '../attribution/period-fit';
 import { kinshipOf, orderOf, relationOf } from '../attribution/relations';
 import { type Fit, scaleOf } from '../attribution/value-fit';
@@ -15,6 +15,7 @@ import { addFigureClues, addReferentClues } from './figure-clues';
 import { misattributed } from './reasons';
 
 const TAKEN_OVER: ReadonlySet<Fit | undefined> = new Set(['direction', 'unit', 'currency', 'scale', 'span']);
+const NEW_SUBJECT = /^\W*(?:The (?:leader|other|runner-up)|Another|A (?:second|third))\b/;
 const MAX_RIVALS = 3;
 /** A value that is in the evidence is called wrong only if the words point to another fact, and do so clearly. */
 const [LEAST_CHANCE, LEAST_LEAD] = [0.03, 1.5];
@@ -147,6 +148,22 @@ function outfits({ figure: { unit } }: Description, { fact: held }: Entry, { fac
   return meant.unit ? meant.unit.dimension !== unit.dimension : meant.scope.prose === true && !meant.scale;
 }
 
+/** Whether the words that seem to name a rival are known to mean something else. */
+function isRuledOut(description: Description, held: Entry, meant: Entry): boolean {
+  const { figure, hearing, rankOf } = description;
+  // "47 leads with no contact" counts some of the leads.
+  const isSome =
+    figure.part && !figure.unit && held.fact.scope === meant.fact.scope && held.fact.value < meant.fact.value;
+  const isCarriedOver =
+    held.ownership !== meant.ownership &&
+    termsIn(meant.ownership.owners).every(
+      (term) => rankOf(term) < IN_SENTENCE || termsIn(held.ownership.owners).includes(term),
+    );
+  const turnsAway =
+    isCarriedOver && NEW_SUBJECT.test(hearing.text.slice(figure.sentence.start, figure.sentence.start + 20));
+  return isSome || turnsAway || outfits(description, held, meant);
+}
+
 /** The figure is meant as one fact, and has the value of another. */
 export function swaps(inquiry: Inquiry, about: Case): Explanation[] {
   const { description, referents, fits } = inquiry;
@@ -161,7 +178,7 @@ export function swaps(inquiry: Inquiry, about: Case): Explanation[] {
       (it) =>
         it.chance > Math.max(LEAST_CHANCE, held * LEAST_LEAD) &&
         !holders.includes(it) &&
-        !holders.some((holder) => outfits(description, holder.entry, it.entry)),
+        !holders.some((holder) => isRuledOut(description, holder.entry, it.entry)),
     )
     .map((rival) => {
       const holder = holders.reduce((best, it) =>

@@ -9,7 +9,6 @@ import { inconsistent, miswritten } from './reasons';
 
 /** Beside a fact that has the figure's very value, a lookalike must be so many times likelier. */
 const LEAD = 5;
-const PRICES = new Set(['pric', 'rat', 'fee']);
 
 /** The figure has a fact's digits under the wrong symbol. */
 export function symbols(inquiry: Inquiry, about: Case): Explanation[] {
@@ -31,10 +30,8 @@ export function symbols(inquiry: Inquiry, about: Case): Explanation[] {
       points.add('symbols', 'the very digits', Math.abs(fact.value) === Math.abs(figure.digits));
       points.add('symbols', 'has a holder', holders.length > 0);
       points.add('symbols', 'scale from a header', figure.impliedScale === true && figure.scale !== undefined);
-      // The span of a price is its unit; that of an amount earned or spent is its period.
-      const isPeriod =
-        fit === 'year' || (fit === 'span' && !referent.entry.metric.terms.some((term) => PRICES.has(term)));
-      const type = isPeriod ? 'wrong_period' : 'wrong_symbols';
+
+      const type = fit === 'year' ? 'wrong_period' : 'wrong_symbols';
       return {
         outcome: 'wrong',
         type,
