@@ -1,3 +1,4 @@
+import weights from '../grounding/weights.json';
 import { contentHash } from '../model/content-hash';
 import type { Contract, TargetConfig } from '../model/contract';
 import { judgesOf } from '../model/judges/judges';
@@ -9,7 +10,8 @@ export function evaluatorVersions(
   target: TargetConfig,
 ): Record<string, string> {
   const settings: Partial<Record<BuiltInEvaluator, unknown>> = {
-    accuracy: { vocabulary, calculations, secondOpinion },
+    // Another release's checker fails other answers, which a gate would take for a change in the agent.
+    accuracy: { vocabulary, calculations, secondOpinion, checker: JSON.stringify(weights) },
     entity: vocabulary.entities,
     scope: vocabulary.entities,
     retrieval: target.thresholds.retrievalPrecision,
