@@ -23,6 +23,7 @@ export interface Review {
 
 /** A wrong figure misleads about so many on either side of it. */
 const NEAR = 8;
+const ECHO = 3;
 
 /** Judges every figure of an answer. Each is first presumed to be a fact that has its value, which informs the rest. */
 export function reviewAnswer(
@@ -49,7 +50,10 @@ export function reviewAnswer(
   function review(index: number): Review {
     const { description, plain } = searches[index] as Search;
     const inquire = (): Inquiry => inquiryOf(index);
-    const explanations = explanationsOf(description, plain, inquire, about);
+    // Of two figures in a row with one value, one may have taken the other's.
+    const isRepeated =
+      presumed.slice(Math.max(0, index - ECHO), index + ECHO + 1).filter((it) => it === plain).length > 1;
+    const explanations = explanationsOf(description, isRepeated ? undefined : plain, inquire, about);
     const judgement = judge(explanations);
     derived[index] = judgement.explanation.operand;
     return { description, inquire, explanations, judgement };

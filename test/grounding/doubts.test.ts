@@ -28,8 +28,23 @@ describe('a true figure in words that the evidence does not use', () => {
     [{ unit_price_yr: 1380 }, 'A seat is $1,380.'],
     [{ revenue_usd: 412.08 }, 'Revenue was $412.08. The reference is 078-05-1120.'],
     [support, 'You might trial a 25% cap on reopened cases.'],
+    [{ payback_years: 6.5 }, 'It pays back in six and a half years.'],
+    [{ rank: 7, peers: 54 }, 'You rank 7th, and this is your 3rd review.'],
     ['Stock, EUR thousands\nLine,Value\nBoots,4812\nCoats,6157', 'Boots stand at €4.8M.'],
   ])('passes %j told as %j', (output, answer) => expect(judged(output, answer)).toEqual([]));
+});
+
+describe('a number that only a call has', () => {
+  const evidence = [{ name: 'refund', input: { days: 45, amount: 310 }, output: { status: 'queued', open_cases: 17 } }];
+  const told = (answer: string) => checkFigures({ question: 'Any news?', answer, evidence });
+
+  test('is not held against the answer as a window', () => {
+    expect(told('17 cases were opened in the last 45 days.')).toMatchObject({ verdict: 'pass' });
+  });
+
+  test('is invented as an amount', () => {
+    expect(told('Your refund is $310.').findings).toMatchObject([{ type: 'pure_hallucination', text: '$310' }]);
+  });
 });
 
 describe('positive evidence', () => {
@@ -39,6 +54,8 @@ describe('positive evidence', () => {
     [regions, 'LATAM has an average cycle of 45 days.', 'pure_hallucination 45 days'],
     [{ amount: 780_000, expected_revenue: 585_000 }, 'Amount: $585,000', 'metric_swap $585,000'],
     [{ share_pct: 9.6, growth_pct: 12.2 }, 'It is up 9.6%.', 'metric_swap 9.6%'],
+    [{ attainment_pct: 62 }, 'He is at 62%, ranking him 143rd companywide.', 'pure_hallucination 143rd'],
+    [{ hires: 26, still_employed: 21 }, '26 hired, 26 still here.', 'metric_swap 26'],
     [{ mrr_usd: 2880 }, 'They pay $2,880 a year.', 'wrong_symbols $2,880'],
     [{ period: '2026-Q2', revenue_usd: 5_900_000 }, 'ARR stands at $70.8M.', 'pure_hallucination $70.8M'],
     [{ period: '2026-Q2', revenue_usd: 5_900_000 }, 'ARR stands at $23.6M.', 'unauthorized_calculation $23.6M'],

@@ -40,7 +40,7 @@ export interface Quantity {
 const NUMERAL =
   /\d{1,3}(?:[\u00a0\u202f\u2009'’]\d{3}(?!\d))+(?:[.,]\d+)?|\d{1,3}(?: \d{3})+(?:,\d\d?\b|(?= ?(?:[kKM]|Mds?|Mio\.? )?(?:€|EUR)))|\d+(?:[.,]\d+)*|(?<![\w.])\.\d+/g;
 const NUMERAL_OR_WORDS = new RegExp(
-  `${NUMERAL.source}|\\b(?:${NUMBER_WORDS}|a pair(?= of)|a dozen|(?:half |a quarter of )?a(?= [mb]illion))\\b`,
+  `${NUMERAL.source}|\\b(?:${NUMBER_WORDS}(?: and a half)?|a pair(?= of)|a dozen|(?:half |a quarter of )?a(?= [mb]illion))\\b`,
   'gi',
 );
 const PREFIX = new RegExp(
@@ -51,6 +51,9 @@ const SUFFIX =
 const IN_A_CODE = /(?:[A-Za-z_#§/\\@]|[A-Za-z]-|\d[:_]|§ )$/;
 /** Terms of payment, which give a number of days. */
 const NET_TERMS = /\bnet[ -](?:10|15|30|45|60|75|90|120)\b(?![.,]\d| (?!days|terms)[a-z]+s\b| new\b)/iy;
+const ORDINAL = /^(?:st|nd|rd|th)$/;
+/** The one use of an ordinal that reports a value. */
+const RANKED = /\brank(?:s|ed|ing)?(?: (?:him|her|you|them|it|us))? \**$/i;
 const RANGE = /^(?: ?[-–—] ?| to | and | or | ?(?:→|->) ?)$/;
 
 /** The value of a numeral with its separators, and the number of its decimals. */
@@ -67,7 +70,7 @@ function readNumeral(numeral: string, european: boolean): { value: number; decim
 
 function readWords(words: string): number {
   const phrases: Record<string, number> = { 'a pair': 2, 'a dozen': 12, a: 1, 'half a': 0.5, 'a quarter of a': 0.25 };
-  return phrases[words.toLowerCase()] ?? valueOfWords(words);
+  return phrases[words.toLowerCase()] ?? valueOfWords(words) + (/ half$/i.test(words) ? 0.5 : 0);
 }
 
 function unitAfter(word: string): Unit | undefined {
@@ -109,7 +112,9 @@ function readAt(text: string, from: number, numeral: string, free: number): Quan
   if (scale && trailing && unit === trailing) end += whole.length;
   else if (scale || (trailing && unit === trailing)) end += closed.length + gap.length + word.length;
   else if (inner && closed) end += closed.length;
-  else if (!closed && gap === '' && /^(?:st|nd|rd|th|s|[A-Z]\w*)$/.test(word)) return undefined;
+  else if (!closed && gap === '' && ORDINAL.test(word) && RANKED.test(text.slice(Math.max(0, from - 24), from)))
+    end += word.length;
+  else if (!closed && gap === '' && (ORDINAL.test(word) || /^(?:s|[A-Z]\w*)$/.test(word))) return undefined;
   const after = text.slice(end, end + 8);
   if (inWord || (!currency && /^(?::\d[\ds]|_|[A-Za-z]+\d|-[A-Z]\b|-\d+-\d| ?[ap]\.?m\b)/i.test(after)))
     return undefined;
@@ -118,7 +123,7 @@ function readAt(text: string, from: number, numeral: string, free: number): Quan
   const euroAfter = !currency && !scale && unit?.name === 'EUR';
   const implied = scale === 0.01 ? (/^p/i.test(word) ? '£' : '$') : !scale && isNetTerm(text, from) ? 'days' : '';
   const read = spelled
-    ? { value: readWords(numeral), decimals: / a$/.test(numeral) ? 1 : 0 }
+    ? { value: readWords(numeral), decimals: / (?:a|half)$/.test(numeral) ? 1 : 0 }
     : readNumeral(numeral, euroAfter);
   if (!read) return undefined;
   const mark = outerSign ?? innerSign;
@@ -178,7 +183,7 @@ export function dateQuantity({ start, end, period }: TimeMention): Quantity {
   return { start, end, digits: (period.month ?? 0) * 100 + (period.day ?? 0), precision: 0, unit: DATE, date: period };
 }
 
-/** The numbers and dates of a text, in order. Ids, times of day, ordinals and list markers are none. */
+/** The numbers and dates of a text, in order. Ids, times of day, list markers and most ordinals are none. */
 export function readQuantities(original: string, mentions: readonly TimeMention[]): Quantity[] {
   const text = withoutAddresses(withoutMentions(original, mentions));
   const pattern = hasNumberWord(text) ? NUMERAL_OR_WORDS : NUMERAL;

@@ -126,6 +126,7 @@ export function calculations(inquiry: Inquiry, about: Case): Explanation[] {
       operation,
     );
     if (operands.length < 4) points.add('formula', `${formula} of ${operands[0]?.kind ?? 'numbers'}`);
+    points.add(`derivation told as ${description.setting.role}`, operation);
     const used = referents.filter(({ entry }) => operands.some(({ fact }) => fact === entry.fact));
     const entries = used.map(({ entry }) => entry);
     const strays = strayWords(description, entries);
@@ -136,6 +137,7 @@ export function calculations(inquiry: Inquiry, about: Case): Explanation[] {
       'hardly by chance': coincidences < 0.03 && !loose,
       'well by chance': coincidences > 0.25,
       'rounded loosely': loose,
+      'a fall told as a level': operation === 'growth' && value < 0 && !isMove && !figure.direction,
       'the figure again': operands.some((it) => Math.abs(Math.abs(value / it.value) - 1) < 0.05),
       'operands in the sentence': share(isMate),
       'operands stated': share(isStated),
