@@ -94,12 +94,15 @@ export function cellFact(cell: CellValue, key: Label, scope: Scope): Fact {
     value.unit?.name === '$' && key.unit?.dimension === 'money'
       ? key.unit
       : (value.unit ?? key.unit ?? unitOfRow(key, scope));
+  // The millions of a record's currency do not reach the field that counts its customers.
+  const counted =
+    scope.scale && !unit && key.suggests === 'count' && scope.unit?.dimension === 'money' && /^[a-z]/.test(key.text);
   return {
     value: value.digits,
     key,
     scope,
     unit,
-    scale: value.scale ?? (measured ? key.scale : undefined),
+    scale: value.scale ?? (measured ? key.scale : undefined) ?? (counted ? 1 : undefined),
     signed: true,
     date: value.date,
   };

@@ -72,7 +72,10 @@ export function readCells(ledger: Ledger, row: Row, table: Table, parent: Scope,
   const values = row.map((cell) => cellValue(ledger.dayFirst(cell)));
   // A row's title may merely mention a unit, as "Euro notes" and "Days past due" do.
   const noted = subject && (subject.unit === PERCENT || /\([^)]*(?:[$€£]|[A-Z]{3}|\bin )|_/.test(subject.text));
-  const rowUnit = (noted ? subject.unit : undefined) ?? (subject?.suggests === 'rate' ? values[1]?.unit : undefined);
+  const timed =
+    subject?.unit?.dimension === 'time' && !scope.unit && !scope.scale && subject.text.endsWith(subject.unit.name);
+  const rowUnit =
+    (noted || timed ? subject.unit : undefined) ?? (subject?.suggests === 'rate' ? values[1]?.unit : undefined);
   let owned = scope;
   for (let at = from; at < row.length; at++) {
     const [cell, value, column] = [row[at], values[at], columns[at]];

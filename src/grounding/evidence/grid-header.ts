@@ -55,7 +55,9 @@ function tierOf(row: Row, count: number, placed: boolean): Tier {
   const shifted = Math.abs((left ?? 0) - (right ?? 0)) === 1;
   if (placed && cells.length === count + 1 && !shifted)
     return { corner: first, headings, places: rest.flatMap((cell, at) => (cell ? [at] : [])) };
-  const standsApart = isUnitNote(first) || (!namesTime(first) && headings.length > 0 && headings.every(namesTime));
+  const spans = / ended,?$/i.test(first) && / ended,?$/i.test(headings[0] ?? '');
+  const standsApart =
+    isUnitNote(first) || (!spans && !namesTime(first) && headings.length > 0 && headings.every(namesTime));
   const isCorner = !first || (headings.length >= count ? !shifted : standsApart && headings.length + 1 < count);
   return isCorner ? { corner: first, headings } : { corner: '', headings: [first, ...headings].slice(0, count) };
 }

@@ -60,7 +60,8 @@ export function titlesOf(ledger: Ledger, { tiers, rows, sample }: Block, { surro
     corner !== '' && !isUnitNote(corner) && !/ ended\b/i.test(corner) && ledger.label(corner).period === NO_PERIOD;
   const role = roleOf(corner);
   if (!titles.length) return named && role !== 'caption' ? 'fields' : 'metrics';
-  if (role === 'period' && !written.some((title) => /^\d{4}$/.test(title))) return 'fields';
+  const across = tiers.every((tier) => tier.slice(1).every((cell) => cellPeriod(cell)));
+  if (role === 'period' && !across && !written.some((title) => /^\d{4}$/.test(title))) return 'fields';
   if (role === 'metric' || role === 'period') return 'metrics';
   if (most(isLineItem) || titles.some(balanceDay)) return 'metrics';
   const headings = tiers
@@ -72,6 +73,8 @@ export function titlesOf(ledger: Ledger, { tiers, rows, sample }: Block, { surro
   );
   if (METRIC_HEADING.test(corner) && !metricColumns) return 'metrics';
   const measured = ({ terms }: Label): boolean => terms.some(isMeasure);
+  if (headings.length > 1 && headings.every(isOwnerName) && !metricColumns && most(measured) && !most(isOwnerName))
+    return 'metrics';
   // A report's corner may hold a title of its own, such as "Deferred tax assets".
   const namesColumn =
     metricColumns || OWNER_HEADING.test(corner.replaceAll('_', ' ')) || (!corner.includes(' ') && !most(measured));

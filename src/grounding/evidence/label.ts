@@ -26,7 +26,7 @@ export const NO_LABEL: Label = { text: '', terms: [], aliases: [], period: NO_PE
 const MAX_LABEL_LENGTH = 300;
 
 function suggestion(words: string, terms: readonly string[]): Label['suggests'] {
-  if (/\b(?:count|cnt|num|number of|qty|quantity|rank)\b/i.test(words)) return 'count';
+  if (/\b(?:(?:head)?count|cnt|num|number of|qty|quantity|rank)\b/i.test(words)) return 'count';
   const classes = terms.map(classOf);
   if (terms.some((term, index) => classes[index] === 'rate' && term !== CHANGE) && !/\bshares\b|per share/i.test(words))
     return 'rate';

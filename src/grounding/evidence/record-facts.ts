@@ -5,6 +5,7 @@ import { cellFact, cellValue, isPlainNumber } from './cells';
 import { innerScope, type Ledger, LimitError, type Scope } from './fact';
 import { readGrid } from './grid-facts';
 import { NO_LABEL } from './label';
+import { asFields, asRows, isNested } from './record-forms';
 import { describingFields, isBreakdown, keyScope } from './record-keys';
 import { type Field, numberedPeriod, recordScope, roleOf } from './record-scope';
 import { mayHoldFacts, readText } from './text-facts';
@@ -96,12 +97,8 @@ function readList(ledger: Ledger, key: string, list: readonly unknown[], parent:
   ledger.lists.push({ length: list.length, scope });
   const { columns, axis } = frame;
   const rows = list.map((row) => (isRecord(row) && Array.isArray(row.Data ?? row.f) ? (row.Data ?? row.f) : row));
-  if (
-    rows.length &&
-    rows.every(Array.isArray) &&
-    !rows.some((row) => row.some((cell) => typeof (untyped(cell) ?? 0) === 'object'))
-  ) {
-    const cells = rows.map((row) => row.map(untyped));
+  const cells = rows.length && rows.every(Array.isArray) ? rows.map((row) => row.map(untyped)) : undefined;
+  if (cells && !cells.some((row) => row.some(isNested))) {
     // A data frame keeps the titles of its rows in a list of their own.
     const titles = axis?.ticks.length === cells.length && axis.indexes ? axis.ticks : undefined;
     const titled = titles && columns && [['name', ...columns], ...cells.map((row, at) => [titles[at], ...row])];
@@ -112,7 +109,9 @@ function readList(ledger: Ledger, key: string, list: readonly unknown[], parent:
     axis?.ticks.length === list.length && axis.ticks !== list ? [[axis.key, axis.ticks[index]]] : [];
   list.forEach((item, index) => {
     const path = `${scope.path}[${index}]`;
-    if (isRecord(item)) readRecord(ledger, fieldsOf(item), scope, path, deeper(frame));
+    const named = columns && cells?.[index]?.map((cell, at): Field => [columns[at] ?? '', cell]);
+    if (named) readRecord(ledger, named, scope, path, deeper({ depth: frame.depth }));
+    else if (isRecord(item)) readRecord(ledger, fieldsOf(item), scope, path, deeper(frame));
     else if (typeof item === 'object') readValue(ledger, '', item, innerScope(scope, { path }), frame);
     else readValue(ledger, key, item, recordScope(ledger, tickAt(index), parent, path), frame);
   });
@@ -136,12 +135,13 @@ export function readValue(ledger: Ledger, key: string, raw: unknown, scope: Scop
   if (typeof raw === 'string' && raw.length > MAX_TEXT_LENGTH)
     throw new LimitError(`A tool result holds a text of more than ${MAX_TEXT_LENGTH} characters.`);
   if (ledger.facts.length > MAX_FACTS) throw new LimitError(`The tool results hold more than ${MAX_FACTS} values.`);
-  const value =
+  const given =
     typeof raw === 'bigint'
       ? Number(raw)
       : raw instanceof Date
         ? raw.toJSON()
         : unwrapJson(typeof raw === 'string' ? withoutCodes(raw) : raw);
+  const value = Array.isArray(given) ? asFields(given) : isRecord(given) ? asRows(given) : given;
   if (Array.isArray(value)) {
     readList(ledger, key, value, scope, deeper(frame));
   } else if (isRecord(value)) {

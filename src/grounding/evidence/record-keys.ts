@@ -60,13 +60,17 @@ export function keyScope(ledger: Ledger, key: string, parent: Scope): Scope {
     period: period === NO_PERIOD ? undefined : periodUnder(outer, label),
     incidental: period === NO_PERIOD && undefined,
     // A list called `months` is not measured in them.
-    unit: unit?.dimension === 'time' && !/[ _A-Z]/.test(key) ? undefined : unit,
+    unit: unit?.dimension === 'time' && !/.[ _A-Z]/.test(key) ? undefined : unit,
     scale,
   });
 }
 
 /** Whether the keys of some amounts are their owners, as under `revenue_by_region`. */
-export function isBreakdown(ledger: Ledger, fields: readonly Field[], { sections, tool }: Scope): boolean {
+export function isBreakdown(
+  ledger: Ledger,
+  fields: readonly Field[],
+  { sections, surroundings, tool }: Scope,
+): boolean {
   if (
     !fields.length ||
     !fields.every(([key, value]) => hasCapital(key) && cellValue(Array.isArray(value) ? value[0] : value))
@@ -75,6 +79,7 @@ export function isBreakdown(ledger: Ledger, fields: readonly Field[], { sections
   const labels = fields.map(([key]) => ledger.label(key));
   const section = sections.at(-1);
   const divided =
-    (section?.terms.length && /^[a-z]/.test(section.text)) || /(?:_b|[a-z]B)y(?![a-z])/.test(section?.text ?? tool);
+    (section?.terms.length && /^[a-z]/.test(section.text)) ||
+    /(?:[_ ]b|[a-z]B)y(?![a-z])/.test((section ?? surroundings.at(-1))?.text ?? tool);
   return labels.every((it) => isPlace(it) || (divided && isOwnerName(it)));
 }

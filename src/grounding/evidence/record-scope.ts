@@ -2,7 +2,7 @@ import { NO_PERIOD, type Period, within } from '../language/period';
 import { isMeasure, isTitleCase, spaced } from '../language/terms';
 import { jointPeriod, readTimeMentions } from '../language/time-mentions';
 import { captionNote, type UnitNote, unitNote } from '../language/unit-notes';
-import { scaleNamed } from '../language/units';
+import { CURRENCY_CODES, scaleNamed } from '../language/units';
 import { remembered } from '../remembered';
 import { cellPeriod, cellValue, isPlainNumber } from './cells';
 import { innerScope, type Ledger, type Name, type Scope } from './fact';
@@ -43,7 +43,11 @@ const isScenarioKey = remembered((key) => /type|kind|scenario|version|status|bas
 const SCENARIO = /^(?:actuals?|forecast|projected|estimated?|budget|target|plan(?:ned)?)$/i;
 /** Words of a protocol or of the user that name nobody. */
 const NO_NAME =
-  /^(?:text|json|csv|list|object|ok|success|true|false|me|mine)$|^\d+(?:\.\d+)?%? |(?:\S+ ){8}|(?:\S+ ){3}\S+[a-z]{4}[.!]$|^https?:|^$/i;
+  /^(?:text|json|csv|list|object|ok|success|true|false|me|mine|nan|n\/a|null|none|#\S+[!?])$|^\d+(?:\.\d+)?%? |(?:\S+ ){8}|(?:\S+ ){3}\S+[a-z]{4}[.!]$|^https?:|^[[{]|^$/i;
+/** A text that can only be a unit, under whatever key: "USD millions", "in thousands", "€M". */
+const SCALED_MONEY = new RegExp(
+  `^(?:(?:amounts |figures |values )?in )?(?:(?:[A-Z]{0,2}[$€£¥₹]|${CURRENCY_CODES})(?:,? ?|,? in |_)(?:[kKmM]|mn|bn|MM|['’]?000s?|(?:thousand|[mb]illion|crore|lakh)s?)|(?:thousand|[mb]illion)s(?: (?:of )?(?:${CURRENCY_CODES}|dollars|euros))?)$`,
+);
 const BOUND = /^(?:(from|start|since|begin)|to|end|until|through)(?:_?date)?$/i;
 const MAX_NAMES = 20;
 const MAX_NAME_LENGTH = 80;
@@ -129,7 +133,7 @@ export function recordScope(ledger: Ledger, fields: readonly Field[], parent: Sc
     const named = role === 'period' || /\d|^[A-Za-z]{3,9}$|_/.test(value) ? cellPeriod(value) : undefined;
     // Of "Fall 2026" the year is a period, and the whole still a name.
     if (role === 'period' && !named) period = within(period, ledger.label(value).period);
-    const units = role === 'unit' ? fieldNote(value) : undefined;
+    const units = role === 'unit' || (value.length < 30 && SCALED_MONEY.test(value)) ? fieldNote(value) : undefined;
     if (named) period = isOtherTime(key) ? period : within(period, named);
     else if (units) note = merged(note, units);
     else if (isScenarioKey(key) && SCENARIO.test(value)) sections = [...sections, ledger.label(value)];

@@ -1,73 +1,23 @@
-import { unwrapJson } from '../../model/json';
-import { isRule, pipeCells } from '../language/outline';
+import { isRecord, unwrapJson } from '../../model/json';
 import { NO_PERIOD, within } from '../language/period';
 import { captionNote } from '../language/unit-notes';
 import { isCode } from './cells';
 import { innerScope, type Ledger, type Scope } from './fact';
 import { readGrid } from './grid-facts';
 import { isAmount } from './grid-header';
-import { NO_LABEL } from './label';
+import { fromKeyLines } from './key-lines';
+import { type Label, NO_LABEL } from './label';
+import { LITERAL_START, literalAt } from './literals';
+import { fromXml, plainText } from './markup';
 import { readProse } from './prose-facts';
-import { soleMention } from './record-scope';
-import { structureIn, withoutHtml } from './structured-text';
+import { isNested } from './record-forms';
+import { type Field, recordScope, roleOf, soleMention } from './record-scope';
+import { tableAt } from './text-tables';
 
 const MAX_CAPTION = 400;
-const MAX_HEADER_LENGTH = 20_000;
-const MAX_HEADING_WORDS = 8;
+const MAX_PREAMBLE = 120;
 
-type Splitter = (line: string) => string[] | undefined;
-
-function delimitedBy(mark: string): Splitter {
-  const field = new RegExp(`(?:^|${mark})(?: *"((?:[^"]|"")*)" *(?=${mark}|$)|([^${mark}]*))`, 'g');
-  return (line) => {
-    if (!line.includes(mark.at(-1) ?? '')) return undefined;
-    if (!line.includes('"')) return line.split(mark.at(-1) ?? '').map((cell) => cell.trim());
-    return [...line.matchAll(field)].map(([, quoted, bare]) => (quoted?.replaceAll('""', '"') ?? bare ?? '').trim());
-  };
-}
-
-const byPipes: Splitter = (line) =>
-  pipeCells(line)?.map(({ start, end }) => line.slice(start, end).replaceAll('**', '').trim());
-const GAP = / ?\.{4,} *| {2,}/;
-const bySpaces: Splitter = (line) => (GAP.test(line.trim()) ? line.trim().split(GAP) : undefined);
-const SPLITTERS = [delimitedBy('\t'), delimitedBy('\\|'), delimitedBy(';'), delimitedBy(','), bySpaces];
-
-const isEntry = ([title = '', amount, more]: readonly string[]): boolean =>
-  !more && /^[A-Za-z]/.test(title) && isAmount(amount);
-
-/** The table that starts at a line, and the line after its last. */
-function tableAt(lines: readonly string[], start: number): { rows: string[][]; end: number } | undefined {
-  const take = (split: Splitter, fits: (cells: readonly string[]) => boolean): { rows: string[][]; end: number } => {
-    const rows: string[][] = [];
-    let end = start;
-    for (; end < lines.length; end++) {
-      const line = lines[end] ?? '';
-      if (isRule(line)) continue;
-      const cells = split(line);
-      if (!cells || !fits(cells)) break;
-      rows.push(cells);
-    }
-    return { rows, end };
-  };
-  const line = lines[start] ?? '';
-  if (byPipes(line)) return take(byPipes, () => true);
-  // Titles with an amount each need no header: "Net profit ...... 5.1".
-  const listed = isEntry(bySpaces(line) ?? []) ? take(bySpaces, isEntry) : undefined;
-  if (listed && listed.rows.length > 1) return listed;
-  for (const split of SPLITTERS) {
-    const header = line.length > MAX_HEADER_LENGTH ? undefined : split(line);
-    const wordy = (cell: string): boolean => cell.split(' ').length > MAX_HEADING_WORDS || /: |\.$/.test(cell);
-    if (!header || header.length < 2 || header.some((cell) => /[$€£]\d/.test(cell) || wordy(cell) || isAmount(cell)))
-      continue;
-    const table = take(
-      split,
-      ({ length }) => length === header.length || (split === bySpaces && length === header.length + 1),
-    );
-    if (table.rows.length > 1)
-      return table.rows.some((row) => row.some(isAmount)) || table.rows.length > 4 ? table : undefined;
-  }
-  return undefined;
-}
+type DataReader = (data: unknown, scope: Scope) => void;
 
 /** The scope of a table under the text that introduces it. */
 function captionScope(ledger: Ledger, caption: string, parent: Scope): Scope {
@@ -91,38 +41,98 @@ export function mayHoldFacts(text: string): boolean {
   return /\d/.test(text) ? !isCode(text) : text.length >= 24;
 }
 
-/** Adds the facts of a string: its tables, its lines of JSON, and the prose around them. */
-export function readText(
-  ledger: Ledger,
-  key: string,
-  text: string,
-  scope: Scope,
-  readJson: (json: unknown, scope: Scope) => void,
-): void {
-  const label = key ? ledger.label(key) : NO_LABEL;
-  const parts = withoutHtml(/[\s=<{]/.test(text) ? text : text.replaceAll('_', ' '))
-    .replace(/^\uFEFF/, '')
-    .split(/```\w*/);
-  for (const part of parts) {
-    const json = structureIn(part) ?? part;
-    const lines = json === part ? part.split(/\r?\n/) : [];
-    if (json !== part) readJson(json, scope);
-    let prose: string[] = [];
-    const flush = (): string => {
-      const passage = prose.join('\n');
-      prose = [];
-      if (passage.trim()) readProse(ledger, label, passage, scope);
-      return passage;
-    };
-    for (let at = 0; at < lines.length; ) {
-      const line = lines[at] ?? '';
-      const record = unwrapJson(line);
-      const table = record === line && (lines.length > 1 || line.startsWith('|')) ? tableAt(lines, at) : undefined;
-      if (table) readGrid(ledger, table.rows, captionScope(ledger, flush().slice(-MAX_CAPTION), scope), false);
-      else if (record !== line) readJson(record, scope);
-      else prose.push(line);
-      at = Math.max(at + 1, table?.end ?? 0);
+/** The record that a table of two columns lists field by field, as it does where names and periods stand among its values. */
+function listedRecord(rows: readonly string[][]): unknown {
+  if (rows.some(({ length }) => length !== 2) || new Set(rows.map(([key]) => key)).size < rows.length) return undefined;
+  const headed = /^(?:values?|details?)$/i.test(rows[0]?.[1] ?? '');
+  const fields = rows.slice(headed ? 1 : 0);
+  const describes = ([key = '', value = '']: readonly string[], at: number): boolean =>
+    value.length > 2 &&
+    !isAmount(value) &&
+    (headed || (at ? roleOf(key) !== undefined : /^[a-z]\S* \p{Lu}/u.test(`${key} ${value}`)));
+  const coded = isAmount(fields[0]?.[1]) && fields.every(([key = '']) => /^[a-z]\w*$/.test(key));
+  return coded || fields.some(describes) ? Object.fromEntries(fields) : undefined;
+}
+
+/** The fields of some data that describe all of it, through any title that it stands under. */
+function describing(data: unknown): Field[] {
+  if (!isRecord(data)) return [];
+  const fields = Object.entries(data);
+  const inner = fields.length === 1 ? [fields[0]?.[1]].flat() : [data.data];
+  return [...fields.filter(([key]) => key !== 'caption'), ...(inner.length === 1 ? describing(inner[0]) : [])];
+}
+
+/** Adds the facts of a text without fences: its tables and literals, and the fields or prose between them. */
+function readLines(ledger: Ledger, label: Label, text: string, scope: Scope, readData: DataReader): void {
+  const lines = text.split('\n');
+  let passed: string[] = [];
+  let outer = scope;
+  /** The scope of the latest literal, which those right after it share. */
+  let listed: Scope | undefined;
+  let columns: unknown;
+
+  /** Reads the lines passed over, and gives the scope of what they introduce. */
+  function flush(introduces: boolean): Scope {
+    const [before, passage] = [passed, passed.join('\n')];
+    passed = [];
+    if (!passage.trim()) return outer;
+    const data = fromKeyLines(before, introduces);
+    if (data) readData(data, scope);
+    else readProse(ledger, label, passage, scope);
+    if (!introduces) return outer;
+    if (data) outer = recordScope(ledger, describing(data), scope, scope.path);
+    const caption = before.filter((line) => !isAmount(line.slice(line.indexOf(': ') + 1 || line.length).trim()));
+    return captionScope(ledger, caption.join('\n').slice(-MAX_CAPTION), outer);
+  }
+
+  for (let at = 0, offset = 0; at < lines.length; ) {
+    const line = lines[at] ?? '';
+    const start =
+      /^\s*(?:- )?[a-z]\w*: /.test(line) && lines.length > 1 ? -1 : line.slice(0, MAX_PREAMBLE).search(LITERAL_START);
+    const json = unwrapJson(line);
+    const literal =
+      json !== line
+        ? { value: json, end: offset + line.length }
+        : start < 0
+          ? undefined
+          : literalAt(text, offset + start);
+    if (literal) {
+      passed.push(line.slice(0, Math.max(0, start)));
+      if (!listed || passed.some((it) => /\w/.test(it))) listed = flush(true);
+      passed = [];
+      // A cursor's rows may follow the list of its columns.
+      readData(columns && Array.isArray(literal.value) ? { columns, rows: literal.value } : literal.value, listed);
+      columns = /^(?:columns|fields|headers?)\b/i.test(line) ? literal.value : undefined;
+      while (offset + (lines[at]?.length ?? Number.POSITIVE_INFINITY) < literal.end)
+        offset += (lines[at++]?.length ?? 0) + 1;
+      lines[at] = (lines[at] ?? '').slice(literal.end - offset);
+      offset = literal.end;
+      continue;
     }
-    flush();
+    const table = lines.length > 1 || line.startsWith('|') ? tableAt(lines, at) : undefined;
+    const record = table && listedRecord(table.rows);
+    if (record) readData(record, flush(true));
+    else if (table && (table.rows[1]?.some(isNested) || table.rows.every(({ length }) => length === 1)))
+      readData({ columns: table.rows[0], rows: table.rows.slice(1) }, flush(true));
+    else if (table) readGrid(ledger, table.rows, flush(true), false);
+    else passed.push(line);
+    for (const end = Math.max(at + 1, table?.end ?? 0); at < end; at++) offset += (lines[at]?.length ?? 0) + 1;
+  }
+  flush(false);
+}
+
+/** Adds the facts of a string, in whatever form it holds them. */
+export function readText(ledger: Ledger, key: string, text: string, scope: Scope, readData: DataReader): void {
+  const label = key ? ledger.label(key) : NO_LABEL;
+  if (!/[\n\r:=|<[{]/.test(text)) {
+    readProse(ledger, label, /\s/.test(text) ? text : text.replaceAll('_', ' '), scope);
+    return;
+  }
+  // JSON that was encoded twice is a string in quotes.
+  const encoded = /^"[[{]/.test(text) ? unwrapJson(`[${text}]`) : undefined;
+  for (const part of Array.isArray(encoded) ? [String(encoded[0])] : plainText(text).split(/```\w*/)) {
+    const data = fromXml(part) ?? unwrapJson(part);
+    if (data === part) readLines(ledger, label, part, scope, readData);
+    else readData(data, scope);
   }
 }

@@ -24,11 +24,11 @@ const [BOLD_RANK, LEAD_IN_RANK, BULLET_RANK] = [7, 8, 9];
 const SENTENCE_END =
   /[.!?](?<!(?:\b(?:[A-Z]|vs|[Ii]nc|[Cc]orp|Ltd|Co|No|Mrs?|Ms|Dr|St|Jr|approx|est|[Aa]vg|e\.g|i\.e|incl|excl|ca|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)|^\W{0,6}\d\d?).)[*_)"”]{0,3}\s+(?=\S)(?!(?<=M(?:io|rd)\. )(?:[^A-Z]|[A-Z]{2}|Euro\b))/g;
 
-/** The cells of a row whose columns are divided by pipes. */
-export function pipeCells(row: string, offset = 0): Span[] | undefined {
+/** The cells of a row whose columns are divided by pipes. Only one that is `known` to be a table's needs none at its edges. */
+export function pipeCells(row: string, offset = 0, known = false): Span[] | undefined {
   if (!row.includes('|')) return undefined;
   const parts = row.split('|');
-  if (parts.length < 3 || !(parts[0]?.trim() === '' || parts.at(-1)?.trim() === '')) return undefined;
+  if (!known && (parts.length < 3 || !(parts[0]?.trim() === '' || parts.at(-1)?.trim() === ''))) return undefined;
   let start = offset;
   const cells = parts.map((part) => {
     start += part.length + 1;
@@ -61,12 +61,13 @@ export function readOutline(text: string): Line[] {
   let earlier: Line[] = [];
   let header: readonly Span[] | undefined;
   let [start, afterGap] = [0, false];
-  for (const row of text.split('\n')) {
+  const rows = text.split('\n');
+  for (const [at, row] of rows.entries()) {
     const span = { start, end: start + row.length };
     start = span.end + 1;
     if (!row.trim()) [afterGap, header] = [true, undefined];
     if (!row.trim() || isRule(row)) continue;
-    const cells = pipeCells(row, span.start);
+    const cells = pipeCells(row, span.start, header !== undefined || isRule(rows[at + 1] ?? ''));
     const rank = cells ? Number.POSITIVE_INFINITY : rankOf(row);
     const plain = rank === Number.POSITIVE_INFINITY;
     // A paragraph ends the list or table before it, and the reach of that list's lead-in.
