@@ -133,6 +133,16 @@ test.each([
     ],
     ['Acme, revenue_usd: 1250 USD'],
   ],
+  [
+    'a section line inside a Markdown table',
+    '| | 2023 |\n| Revolver | 218.5 |\nUnsecured debt:\n| Notes | 400.0 |',
+    ['Revolver, 2023: 218.5', 'Unsecured debt, Notes, 2023: 400'],
+  ],
+  [
+    'a unit over only the columns of amounts',
+    "| 2019 | 2018 | Rate\n| HK$'000 | HK$'000\nLoans | 846 | 315 | 4.85%",
+    ['Loans, 2019: 846 HKD ×1000', 'Loans, 2018: 315 HKD ×1000', 'Loans, Rate: 4.85 %'],
+  ],
   ['a query for one value', ' total_revenue\n------\n  1250\n(1 row)', ['total_revenue: 1250']],
   [
     'an aligned table with a title of two words',

@@ -138,7 +138,13 @@ export function readHeader(rows: readonly Row[], percents: readonly boolean[], p
   for (const row of rows) {
     const tier = tierOf(row, percents.length, placed);
     const [only = '', second] = tier.headings;
-    const isNote = !second && headsNoColumn(only, row.length === 1 && !tier.places);
+    // A unit over only some columns, with no places, is that of the amounts.
+    const repeated =
+      !tier.places &&
+      tier.headings.length < percents.length &&
+      tier.headings.every((it) => it === only) &&
+      isUnitNote(only);
+    const isNote = repeated || (!second && headsNoColumn(only, row.length === 1 && !tier.places));
     if (isNote) notes.push(only);
     if (only && !isNote) tiers.push(tier);
     else notes.push(tier.corner);

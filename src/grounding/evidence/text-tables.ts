@@ -22,6 +22,7 @@ export interface TextTable {
 }
 
 const OPENING_LINES = 16;
+const MAX_SECTION_LENGTH = 200;
 const MAX_CELL_LINES = 20;
 const MAX_HEADER_LENGTH = 20_000;
 const MAX_HEADING_WORDS = 8;
@@ -48,6 +49,20 @@ function fitted(cells: string[] | undefined, width: number | undefined, line: st
   return fits ? Array.from({ length: width }, (_, at) => cells[at] ?? '') : undefined;
 }
 
+/** Whether a line without cells may head a section of its table. Between pipes, a long one may. */
+const isSection = (line: string, split: Splitter): boolean =>
+  split === byPipes
+    ? line.length < MAX_SECTION_LENGTH && !/\.$|: [$€£]?\d/.test(line)
+    : !isWordy(line) && !/\d{3},|[$€£]\d/.test(line);
+
+/** Gives back the empty cells at the end of rows, where the header's last column holds remarks. */
+function padded({ rows, end }: TextTable): TextTable {
+  const [header = []] = rows;
+  const last = header.length - 1;
+  const remarks = header[0] && rows.every((row) => row.length <= header.length && !isAmount(row[last]));
+  return { rows: remarks ? rows.map((row) => (row.length === last ? [...row, ''] : row)) : rows, end };
+}
+
 /** The rows from a line on. Blank lines, and in a `ragged` table the headings of sections, may stand before a row of amounts. */
 function rowsFrom(lines: readonly string[], start: number, split: Splitter, ragged: boolean): TextTable {
   const rows: string[][] = [];
@@ -66,13 +81,12 @@ function rowsFrom(lines: readonly string[], start: number, split: Splitter, ragg
     }
     const cells = ragged ? split(line) : fitted(split(line), rows[0]?.length, line);
     if (!cells) {
-      if (split === byBorders || (line.trim() && (!ragged || isWordy(line.trim()) || /\d{3},|[$€£]\d/.test(line))))
-        break;
+      if (line.trim() ? !ragged || !rows.length || !isSection(line.trim(), split) : split === byBorders) break;
       skipped.push(unmarked(line));
       continue;
     }
-    if (skipped.length && !hasAmounts(cells)) break;
-    if (split !== byBorders && rows.length && /^[^:]{1,60}: [$€£]?\d/.test(cells[0] ?? '')) break;
+    if (skipped.length && !hasAmounts(cells) && (!ragged || cells.slice(1).some((cell) => /\w/.test(cell)))) break;
+    if (!ragged && rows.length && /^[^:]{1,60}: [$€£]?\d/.test(cells[0] ?? '')) break;
     rows.push(...skipped.filter(Boolean).map((title) => [title]), cells);
     [end, skipped] = [at + 1, []];
   }
@@ -111,7 +125,7 @@ function pipeTableAt(lines: readonly string[], start: number): TextTable | undef
     open.end > bordered.end &&
     (open.rows.some(hasAmounts) || open.rows.every(({ length }) => length === first.length))
   )
-    return open;
+    return padded(open);
   return bordered.rows.length ? bordered : undefined;
 }
 
