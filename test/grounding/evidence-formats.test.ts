@@ -1,3 +1,4 @@
+import { scaleOf } from '../../src/grounding/attribution/value-fit';
 import { createDirectory } from '../../src/grounding/evidence/directory';
 import { readEvidence } from '../../src/grounding/evidence/evidence';
 import { metricOf, periodOf, unitOf } from '../../src/grounding/evidence/fact';
@@ -16,7 +17,7 @@ function read(output: unknown) {
     .filter(({ scope }) => !scope.prose)
     .map((fact) => {
       const labels = [...ownersOf(fact.scope), ...metricOf(fact)].map(({ text }) => text);
-      const scale = fact.scale ?? fact.scope.scale ?? 1;
+      const scale = scaleOf(fact);
       const about = [...new Set([...labels, describePeriod(periodOf(fact))])].filter(Boolean).join(', ');
       return [`${about}: ${fact.value}`, unitOf(fact)?.name, scale > 1 && `×${scale}`].filter(Boolean).join(' ');
     });

@@ -37,8 +37,8 @@ const isTitle = ({ kind, text }: Node): boolean =>
 function isSentence({ pairs: [pair, second] }: Node): boolean {
   const [key = '', value = ''] = pair ?? [];
   if (!pair || second || /^['"]?[[{]/.test(value) || /^(?:caption|unit|period)$/.test(roleOf(key) ?? '')) return false;
-  if (!isSingle(value))
-    return /^[-+~]?\d|[$€£%]/.test(value) || (!/^[a-z]\w*$/.test(key) && /(?:\S+ ){4}|\d [a-z]/.test(value));
+  const tells = /^[-+~]?\d|[$€£%]/.test(value) || (!/^[a-z]\w*$/.test(key) && /(?:\S+ ){4}|\d [a-z]/.test(value));
+  if (tells && !isSingle(value)) return true;
   return (
     / \d{1,3} [a-z]/.test(key) || (/^\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}/u.test(key) && /^[$€£]/.test(value) && !measures(key))
   );
@@ -148,10 +148,9 @@ export function fromKeyLines(lines: readonly string[], introduces: boolean): unk
   const values = nodes.flatMap(({ kind, text, pairs }, at) =>
     kind === 'words' && nodes[at - 1]?.kind === 'item' ? text : pairs.map(([, value]) => value),
   );
-  const amounts = values.filter(cellValue).length;
   const sentences = nodes.filter(
     (node) => isSentence(node) || (node.kind === 'words' && !isTitle(node) && !isSingle(node.text)),
   ).length;
-  const enough = sentences ? amounts >= 2 * sentences : values.length > (introduces ? 0 : 1);
+  const enough = sentences ? values.filter(cellValue).length >= 2 * sentences : values.length > (introduces ? 0 : 1);
   return enough ? dataOf(nested(nodes)) : undefined;
 }

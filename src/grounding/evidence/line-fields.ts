@@ -109,5 +109,5 @@ export function fieldsIn(line: string): LineFields | undefined {
   )
     return several;
   const pair = pairIn(line);
-  return pair && ((isSingle(pair[1]) ? undefined : wordedIn(pair)) ?? { pairs: [pair] });
+  return pair && ((DIVIDER.test(pair[1]) ? wordedIn(pair) : undefined) ?? { pairs: [pair] });
 }

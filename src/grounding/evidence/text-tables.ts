@@ -180,7 +180,7 @@ const anyTableAt = (lines: readonly string[], start: number): TextTable | undefi
 
 /** The table that starts at a line: between pipes, delimited, or aligned with spaces. */
 export function tableAt(lines: readonly string[], start: number): TextTable | undefined {
-  if (!/[|,;\t]| {2}|\.{4}|^ ?\w+(?: \w+)* ?$/.test(lines[start] ?? '')) return undefined;
+  if (!/[|,;\t]|\S {2}|^ {8}|\.{4}|^ *\w+(?: \w+)* ?$/.test(lines[start] ?? '')) return undefined;
   // Its first lines decide, so that a long run which proves to be no table is not walked from each of its lines.
   const opening = anyTableAt(lines.slice(start, start + OPENING_LINES), 0);
   if (!opening) return undefined;
