@@ -13,7 +13,6 @@ import { likenessesIn } from './likenesses';
 import type { Lineup } from './lineup';
 import { settingsOf } from './setting';
 import { type Sighting, sightingsIn, trailTo } from './trail';
-import { isSmallCount, significantDigits } from './value-fit';
 
 /** A figure with the facts that it could be. */
 export interface Search extends Candidates {
@@ -31,30 +30,25 @@ export interface Presumption {
   readonly presumed: (Entry | undefined)[];
 }
 
-/** By how many points a fact may lag the best described, and still be presumed of a small count or a short number. */
-const [LAG_OF_A_COUNT, LAG_OF_A_NUMBER] = [2, 5];
+/** By how many points a fact may lag the best described, and still be presumed. */
+const MAX_LAG = 2;
 
-function isShort(figure: Figure): boolean {
-  const dimension = figure.unit?.dimension;
-  return significantDigits(figure) < 3 && dimension !== 'money' && dimension !== 'percent';
-}
-
-/** The best described of some holders. A short number may only happen to equal one that nothing in its words points to. */
+/**
+ * The best described of some holders, unless the words point elsewhere. A figure may equal a value by chance, and two
+ * figures that have each other's value would vouch for each other.
+ */
 function likeliest(
-  description: Description,
   holders: readonly Entry[],
   suspects: readonly Suspect[],
   company: Company,
   scoring: Scoring,
 ): Entry | undefined {
-  const { figure } = description;
   const [holder] = attribute(
     suspects.filter(({ entry }) => holders.includes(entry)),
     company,
     scoring,
   );
-  const lag = holder && isShort(figure) ? Math.max(...suspects.map(pointsOf)) - pointsOf(holder) : 0;
-  return lag > (isSmallCount(figure) || figure.spelled ? LAG_OF_A_COUNT : LAG_OF_A_NUMBER) ? undefined : holder?.entry;
+  return holder && Math.max(...suspects.map(pointsOf)) - pointsOf(holder) <= MAX_LAG ? holder.entry : undefined;
 }
 
 /** Takes each figure for the best described of the facts that have its value. */
@@ -85,12 +79,9 @@ export function presume(
     const holders = lineup.entries.filter(({ fact }) => fits.get(fact) === 'same');
     const plain =
       holders.length === 1 && holders[0] && isPlain(description, holders[0], lineup) ? holders[0] : undefined;
-    const isSure = holders.length === 0 || (holders.length === 1 && !isShort(figure));
     const entry =
       plain ??
-      (isSure
-        ? holders[0]
-        : likeliest(description, holders, suspects(), companyOf(settings, presumed, index), scoring));
+      (holders.length ? likeliest(holders, suspects(), companyOf(settings, presumed, index), scoring) : undefined);
     presumed.push(entry);
     if (entry && !figure.date && !figure.baseline && !figure.timing.back && !entry.period.back)
       anchor = { sentence: figure.sentence, period: entry.period };
