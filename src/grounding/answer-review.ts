@@ -24,6 +24,7 @@ export interface Review {
 /** A wrong figure misleads about so many on either side of it. */
 const NEAR = 8;
 const ECHO = 3;
+const REFERS_BACK = /\b(?:that|this|those|these) \**$/i;
 
 /** Judges every figure of an answer. Each is first presumed to be a fact that has its value, which informs the rest. */
 export function reviewAnswer(
@@ -53,7 +54,9 @@ export function reviewAnswer(
     // Of two figures in a row with one value, one may have taken the other's.
     const isRepeated =
       presumed.slice(Math.max(0, index - ECHO), index + ECHO + 1).filter((it) => it === plain).length > 1;
-    const explanations = explanationsOf(description, isRepeated ? undefined : plain, inquire, about);
+    const { start } = description.figure;
+    const isEcho = isRepeated && !REFERS_BACK.test(exchange.answer.text.slice(Math.max(0, start - 8), start));
+    const explanations = explanationsOf(description, isEcho ? undefined : plain, inquire, about);
     const judgement = judge(explanations);
     derived[index] = judgement.explanation.operand;
     return { description, inquire, explanations, judgement };

@@ -1,7 +1,7 @@
 import { classOf } from '../language/terms';
 import type { Points } from '../points';
 import type { Metric } from './catalog';
-import { type Hearing, isAdjacent, type Mention, OWN, reachOfRank } from './hearing';
+import { type Hearing, IN_SENTENCE, isAdjacent, type Mention, OWN, reachOfRank } from './hearing';
 import type { Lineup } from './lineup';
 
 /** Words that narrow a metric. People leave some out freely ("total") and others never ("excluding"). */
@@ -85,6 +85,15 @@ function addQualifierClue(points: Points, term: string, mention: Mention | undef
   if (QUALIFIERS.has(term)) points.add(QUALIFIER_TOPICS[mention ? reachOfRank(mention.rank) : 'unsaid'], term);
 }
 
+/** In "the order shipped on…" the verb names `shipped_on`, and the noun does not name `ordered_on`. */
+function addFormClue(points: Points, { labels }: Metric, { word }: Mention, share: number): void {
+  const key = labels.at(-1)?.text ?? '';
+  if (!key.includes('ed')) return;
+  const said = word.text.toLowerCase();
+  if (said.endsWith('ed')) points.add('form of a word', 'its very verb', key.includes(said) && share);
+  else points.add('form of a word', 'a noun for its verb', key.includes(`${said.replace(/e?s?$/, '')}ed`) && share);
+}
+
 /** Adds what the words around a figure say of the terms that name a metric. */
 function addNamingClues(points: Points, metric: Metric, hearing: Hearing, lead: Lead, { tellingTerms }: Lineup): void {
   const { terms, style } = metric;
@@ -109,6 +118,7 @@ function addNamingClues(points: Points, metric: Metric, hearing: Hearing, lead: 
     points.add(topics.said, reachOfRank(rank), share);
     points.add(topics.said, 'right beside it', isAdjacent(mention) && share);
     points.add(topics.said, 'in another spelling', mention.word.term !== term && share);
+    if (style === 'field' && rank > IN_SENTENCE) addFormClue(points, metric, mention, share);
     if (rank > lead.rank - TIE && (mention.word.term !== term || tellingTerms.includes(term))) leading++;
     if (rank > OWN) own++;
     anywhere++;

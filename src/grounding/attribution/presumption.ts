@@ -13,6 +13,7 @@ import { likenessesIn } from './likenesses';
 import type { Lineup } from './lineup';
 import { settingsOf } from './setting';
 import { type Sighting, sightingsIn, trailTo } from './trail';
+import { isSmallCount, significantDigits } from './value-fit';
 
 /** A figure with the facts that it could be. */
 export interface Search extends Candidates {
@@ -30,25 +31,53 @@ export interface Presumption {
   readonly presumed: (Entry | undefined)[];
 }
 
-/** By how many points a fact may lag the best described, and still be presumed. */
-const MAX_LAG = 2;
+/** By how many points a fact may lag the best described, and still be presumed of a small count or a short number. */
+const [LAG_OF_A_COUNT, LAG_OF_A_NUMBER] = [2, 5];
 
-/**
- * The best described of some holders, unless the words point elsewhere. A figure may equal a value by chance, and two
- * figures that have each other's value would vouch for each other.
- */
+/** From this lag on, a figure may have the value of another that also lags. */
+const LAG_OF_AN_EXCHANGE = 1.5;
+
+function isShort(figure: Figure): boolean {
+  const dimension = figure.unit?.dimension;
+  return significantDigits(figure) < 3 && dimension !== 'money' && dimension !== 'percent';
+}
+
+/** The best described of some holders. A short number may only happen to equal one that nothing in its words points to. */
 function likeliest(
+  description: Description,
   holders: readonly Entry[],
   suspects: readonly Suspect[],
   company: Company,
   scoring: Scoring,
 ): Entry | undefined {
+  const { figure } = description;
   const [holder] = attribute(
     suspects.filter(({ entry }) => holders.includes(entry)),
     company,
     scoring,
   );
-  return holder && Math.max(...suspects.map(pointsOf)) - pointsOf(holder) <= MAX_LAG ? holder.entry : undefined;
+  const lag = holder && isShort(figure) ? Math.max(...suspects.map(pointsOf)) - pointsOf(holder) : 0;
+  return lag > (isSmallCount(figure) || figure.spelled ? LAG_OF_A_COUNT : LAG_OF_A_NUMBER) ? undefined : holder?.entry;
+}
+
+/** The fact that a figure's words describe clearly better than the one it is presumed to be. */
+function preferredTo(entry: Entry | undefined, { plain, suspects }: Search): Entry | undefined {
+  if (plain || !entry) return undefined;
+  const best = suspects().reduce((a, b) => (pointsOf(b) > pointsOf(a) ? b : a));
+  const own = suspects().find((it) => it.entry === entry);
+  return own && pointsOf(best) - pointsOf(own) > LAG_OF_AN_EXCHANGE ? best.entry : undefined;
+}
+
+/** Presumes nothing of figures that seem to have each other's values, since each would vouch for the other. */
+function withoutExchanges(
+  searches: readonly Search[],
+  presumed: readonly (Entry | undefined)[],
+): (Entry | undefined)[] {
+  const preferred = searches.map((search, at) => preferredTo(presumed[at], search));
+  const [wanted, mistold] = [new Set(preferred), new Set(presumed.filter((_, at) => preferred[at]))];
+  return presumed.map((entry, at) =>
+    preferred[at] && (mistold.has(preferred[at]) || wanted.has(entry)) ? undefined : entry,
+  );
 }
 
 /** Takes each figure for the best described of the facts that have its value. */
@@ -79,13 +108,16 @@ export function presume(
     const holders = lineup.entries.filter(({ fact }) => fits.get(fact) === 'same');
     const plain =
       holders.length === 1 && holders[0] && isPlain(description, holders[0], lineup) ? holders[0] : undefined;
+    const isSure = holders.length === 0 || (holders.length === 1 && !isShort(figure));
     const entry =
       plain ??
-      (holders.length ? likeliest(holders, suspects(), companyOf(settings, presumed, index), scoring) : undefined);
+      (isSure
+        ? holders[0]
+        : likeliest(description, holders, suspects(), companyOf(settings, presumed, index), scoring));
     presumed.push(entry);
     if (entry && !figure.date && !figure.baseline && !figure.timing.back && !entry.period.back)
       anchor = { sentence: figure.sentence, period: entry.period };
     return { description, lineup, fits, suspects, plain };
   });
-  return { searches, presumed };
+  return { searches, presumed: withoutExchanges(searches, presumed) };
 }

@@ -16,7 +16,7 @@ export interface Passage {
 }
 
 const IN_PASSING =
-  /\b(?:than|ahead of|behind|unlike|(?:part|subsidiary|unit|division|parent) of|owned by|belongs to|alongside|beat(?:s|ing)?|trail(?:s|ing))(?: (?:the|its|their))?(?: [\p{Lu}][\p{L}&-]*){1,4}|\bthan(?: [\p{L}-]+){1,4}(?= ?[(,.;])|\bthan (?:the|its|their) \w+|(?:(?<=%|percent) |\bpercentage )of(?: (?!(?:in|for|and|was|were|is|are|to|from|on|at)\b)[\p{L}’'-]+){1,3}|(?<=\d[KMB]? |illion )of (?:the|its|their)(?: (?!(?:in|for|and|was|were|is|are|to|from|on|at)\b)[\p{L}’'-]+){1,3}|\bto \p{Lu}[\p{L} ]{1,30}['’]s(?= [$€£]?\d)|\bacross(?: \p{L}+){1,3}|\b(?:[Aa]bove|[Bb]elow|[Bb]ehind|[Uu]nder|(?:[Aa]head|[Ss]hort) of|(?:[Bb]eat|[Mm]iss|[Ee]xceed)(?:e?s|ed|ing)?)(?: (?:the|its|their|his|her|our|your))? (?!on\b)[a-z]+\b(?! of|[ :(*]*[$€£\d])/gu;
+  /\b(?:than|ahead of|behind|unlike|(?:part|subsidiary|unit|division|parent) of|owned by|belongs to|alongside|beat(?:s|ing)?|trail(?:s|ing))(?: (?:the|its|their))?(?: [\p{Lu}][\p{L}&-]*){1,4}|\bthan(?: [\p{L}-]+){1,4}(?= ?[(,.;])|\bthan (?:the|its|their) \w+|(?:(?<=%|percent) |\bpercentage )of(?: (?!(?:in|for|and|was|were|is|are|to|from|on|at)\b)[\p{L}’'-]+){1,3}|(?<=\d[KMB]? |illion )of (?:the|its|their)(?: (?!(?:in|for|and|was|were|is|are|to|from|on|at)\b)[\p{L}’'-]+){1,3}|\bto \p{Lu}[\p{L} ]{1,30}['’]s(?= [$€£]?\d)|\bacross(?: \p{L}+){1,3}|\b(?:[Aa]bove|[Bb]elow|[Bb]ehind|[Uu]nder|(?:[Aa]head|[Ss]hort) of|(?<!\d )(?:[Bb]eat|[Mm]iss|[Ee]xceed)(?:e?s|ed|ing)?)(?: (?:the|its|their|his|her|our|your))? (?!on\b)[a-z]+\b(?! of|[ :(*]*[$€£\d])/gu;
 
 /** "Four calls and a visit" says that there was one visit, when the contract knows visits as a metric. */
 function articlesAsOne(text: string, aliases: readonly Word[], quantities: readonly Quantity[]): Quantity[] {
@@ -47,8 +47,11 @@ export function readPassage(text: string, glossary: Glossary): Passage {
   const numerals = new Set(gather(quantities, (quantity) => inside(all, quantity)));
   const passing = new Set(
     gather(matchesOf(IN_PASSING, text), ({ index, 0: found }) =>
-      // "Behind Acme, which bid $5M" goes on about Acme.
-      text.startsWith(', wh', index + found.length) ? [] : inside(all, { start: index, end: index + found.length }),
+      // "Behind Acme, which bid $5M" goes on about Acme, and "missed visits" may be a metric.
+      text.startsWith(', wh', index + found.length) ||
+      inside(aliases, { start: index, end: index + 80 })[0]?.start === index
+        ? []
+        : inside(all, { start: index, end: index + found.length }),
     ),
   );
   const words = all

@@ -31,6 +31,8 @@ export interface Case {
   readonly listedWith: (figure: Figure) => Operand[];
   /** Whether the question or a label of the evidence has a term. */
   readonly knows: (term: string) => boolean;
+  /** Whether the question or an earlier turn has a name. */
+  readonly wasNamed: (name: string) => boolean;
   /** The figures around one that are taken to be a fact, with that fact. */
   readonly told: (figure: Figure) => readonly { readonly figure: Figure; readonly entry: Entry }[];
   readonly allows?: (derivation: Derivation) => boolean;
@@ -118,6 +120,7 @@ export function caseOf(
       known ??= knownTerms();
       return known.has(term);
     },
+    wasNamed: (name) => `${context} ${question.text}`.toLowerCase().includes(name.toLowerCase()),
     listedWith,
     operandsNear,
   };

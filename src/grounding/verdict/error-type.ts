@@ -4,6 +4,7 @@ import type { Description } from '../attribution/description';
 import { kinshipOf, orderOf, relationOf } from '../attribution/relations';
 import { type Fact, ROW_TITLE } from '../evidence/fact';
 import { CHANGE } from '../evidence/label';
+import { RELATIVE } from '../evidence/record-scope';
 import { classOf, isMeasure, isTitleCase, spaced } from '../language/terms';
 import type { Points } from '../points';
 import type { Case } from './case';
@@ -72,6 +73,7 @@ function metricClues({ hearing }: Description, held: Entry, meant: Entry, answer
     'metrics differ in a place': apart.some((term) => classOf(term) === 'entity'),
     'metrics differ in a measure': apart.some((term) => isMeasure(term) && term !== 'total'),
     'metrics differ in a span': apart.some((term) => SPANS.test(term)),
+    'one is of a relative': RELATIVE.test(held.fact.key.text) !== RELATIVE.test(meant.fact.key.text),
     'metrics differ in a total': apart.includes('total'),
     'metrics have one column': held.fact.key === meant.fact.key,
     'keys are names': held.fact.scope === meant.fact.scope && isNameKey(held.fact) && isNameKey(meant.fact),

@@ -7,10 +7,12 @@ import type { Case } from './case';
 import { isYardstick, repeats } from './excuses';
 import { type Explanation, type Inquiry, logOf } from './explanation';
 import { addFigureClues, addReferentClues } from './figure-clues';
+import { foreignLabel, foreignLabelOf } from './foreign-labels';
 import { innocences } from './innocences';
 import { inventions } from './inventions';
 import { mayBeMislabelled, mislabels } from './mislabels';
 import { isLeftOpen } from './open-readings';
+import { plainErrorOf } from './plain-errors';
 import { invented } from './reasons';
 import { talliesUnseenRun } from './spans';
 import { swaps } from './swaps';
@@ -52,11 +54,11 @@ export function explanationsOf(
         finding: () => invented(description),
       },
     ];
-  if (
-    plain &&
-    (isAsked || !(mayBeMislabelled(description, plain, about) || peersInOtherUnit(figure, plain, about).length))
-  )
-    return grounded(plain);
+  const isSuspect = (entry: Entry): boolean =>
+    mayBeMislabelled(description, entry, about) ||
+    peersInOtherUnit(figure, entry, about).length > 0 ||
+    foreignLabelOf(description, entry, about) !== undefined;
+  if (plain && (isAsked || !isSuspect(plain))) return grounded(plain);
   const inquiry = inquire();
   const [holder] = inquiry.holders;
   const held = heldChance(inquiry);
@@ -76,6 +78,8 @@ export function explanationsOf(
     (!holder && isLeftOpen(figure, inquiry.fits, about.ledger))
   )
     return [{ outcome: 'unsettled', points: about.scoring() }];
+  const plainError = foreignLabel(inquiry, about) ?? plainErrorOf(inquiry, about);
+  if (plainError) return [plainError];
   const labels = [...mislabels(inquiry, about), ...strayUnits(inquiry, about)];
   if (held > LIKELY) return labels.length ? [...faithful(inquiry, about), ...labels] : grounded(holder?.entry);
   return [

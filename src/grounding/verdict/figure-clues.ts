@@ -50,10 +50,15 @@ export function addFigureClues(
 
 /** How many of a figure's own words some facts leave unexplained. */
 export function strayWords(
-  { hearing: { own, mentionOf, relativeOf } }: Description,
+  { hearing: { own, said, mentionOf, relativeOf } }: Description,
   entries: readonly Entry[],
 ): number {
+  const isInAlias = (alias: string, { word }: Mention): boolean => {
+    const phrase = said.get(alias)?.word;
+    return phrase !== undefined && word.start >= phrase.start && word.end <= phrase.end;
+  };
   const explains = ({ metric, ownership }: Entry, mention: Mention): boolean =>
+    metric.labels.some(({ aliases }) => aliases.some((alias) => isInAlias(alias, mention))) ||
     ownership.owners.some(({ terms }) => terms.includes(mention.word.term)) ||
     metric.sections.includes(mention.word.term) ||
     metric.terms.some(

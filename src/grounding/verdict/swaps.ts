@@ -81,7 +81,8 @@ function addContestClues(points: Points, { hearing, periodFit, figure }: Descrip
   );
 }
 
-function swapOf(inquiry: Inquiry, about: Case, holder: Referent, rival: Referent): Explanation {
+/** The figure is meant as the rival, and has the holder's value. */
+export function swapOf(inquiry: Inquiry, about: Case, holder: Referent, rival: Referent): Explanation {
   const { description } = inquiry;
   const [held, meant] = [holder.entry, rival.entry];
   const points = about.scoring();
