@@ -7,7 +7,7 @@ import type { Case } from './case';
 import { isYardstick, repeats } from './excuses';
 import { type Explanation, type Inquiry, logOf } from './explanation';
 import { addFigureClues, addReferentClues } from './figure-clues';
-import { foreignLabel, foreignLabelOf } from './foreign-labels';
+import { foreignMetric, foreignMetricOf } from './foreign-metrics';
 import { innocences } from './innocences';
 import { inventions } from './inventions';
 import { mayBeMislabelled, mislabels } from './mislabels';
@@ -57,7 +57,7 @@ export function explanationsOf(
   const isSuspect = (entry: Entry): boolean =>
     mayBeMislabelled(description, entry, about) ||
     peersInOtherUnit(figure, entry, about).length > 0 ||
-    foreignLabelOf(description, entry, about) !== undefined;
+    foreignMetricOf(description, entry) !== undefined;
   if (plain && (isAsked || !isSuspect(plain))) return grounded(plain);
   const inquiry = inquire();
   const [holder] = inquiry.holders;
@@ -78,7 +78,7 @@ export function explanationsOf(
     (!holder && isLeftOpen(figure, inquiry.fits, about.ledger))
   )
     return [{ outcome: 'unsettled', points: about.scoring() }];
-  const plainError = foreignLabel(inquiry, about) ?? plainErrorOf(inquiry, about);
+  const plainError = foreignMetric(inquiry, about) ?? plainErrorOf(inquiry, about);
   if (plainError) return [plainError];
   const labels = [...mislabels(inquiry, about), ...strayUnits(inquiry, about)];
   if (held > LIKELY) return labels.length ? [...faithful(inquiry, about), ...labels] : grounded(holder?.entry);

@@ -63,6 +63,12 @@ function counting({ description, company }: Inquiry, about: Case, isStretch: boo
     },
     signs: {
       'more than any list holds': !unit && digits > rows,
+      'more than the only list holds': !unit && ledger.lists.length === 1 && digits > rows,
+      'one more than the list holds': !unit && digits === rows + 1 && rows > 0,
+      'counts what was asked about': counted.some(({ term }) =>
+        description.figure.layers.at(-1)?.words.some((it) => it.term === term),
+      ),
+      'opens the answer': start < 16,
       'counts nothing': !unit && !counted.length && !isValue && !after.startsWith(' more '),
       'counts what a tool lists': layers[0]?.words.some(known),
       'counts what no tool knows': isForeign,

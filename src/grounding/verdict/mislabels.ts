@@ -17,12 +17,15 @@ import type { Explanation, Inquiry } from './explanation';
 import { addFigureClues, addReferentClues } from './figure-clues';
 import { otherGroup } from './memberships';
 import { mislabelled } from './reasons';
+import { strangerOf } from './strangers';
 
 /** A label that the answer gives a fact, and no tool did. */
 interface Mislabel {
   readonly type: ErrorType;
   readonly toldAs: string;
   readonly signs: Signs;
+  /** Under which its signs are weighed, if not under its type. */
+  readonly topic?: string;
 }
 
 /** Metrics that no one uses for each other, the variants of a metric that must be said, and those that exclude each other. */
@@ -194,6 +197,7 @@ function ofMetric(
 
 /** Whether a figure's words give a fact an owner or a metric that it does not have. */
 export function mayBeMislabelled(description: Description, entry: Entry, about: Case): boolean {
+  if (strangerOf(description, entry, about)) return true;
   return (
     !description.figure.date &&
     (ofOwner(description, entry, about) ?? ofMetric(description, entry, about)) !== undefined
@@ -204,17 +208,20 @@ export function mayBeMislabelled(description: Description, entry: Entry, about: 
 export function mislabels(inquiry: Inquiry, about: Case): Explanation[] {
   const { description, holders } = inquiry;
   const [holder] = holders;
-  if (!holder || description.figure.date) return [];
-  const found = [
-    ofPeriod(inquiry, holder),
-    ofOwner(description, holder.entry, about),
-    ofMetric(description, holder.entry, about),
-  ];
+  if (!holder) return [];
+  const stranger = strangerOf(description, holder.entry, about);
+  const found: (Mislabel | undefined)[] = description.figure.date
+    ? []
+    : [
+        ofPeriod(inquiry, holder),
+        ofOwner(description, holder.entry, about),
+        ofMetric(description, holder.entry, about),
+      ];
+  if (stranger) found.push({ type: 'wrong_entity', toldAs: stranger.name, signs: stranger.signs, topic: 'stranger' });
   return found
     .filter((it) => it !== undefined)
-    .map(({ type, toldAs, signs }) => {
+    .map(({ type, toldAs, signs, topic = `label of ${type}` }) => {
       const points = about.scoring();
-      const topic = `label of ${type}`;
       points.addAll(topic, {
         ...signs,
         'several holders': holders.length > 1,
