@@ -1,18 +1,20 @@
-import type { Operation } from '../../model/vocabulary';
 import { bestDescribed } from '../attribution/description';
-import { relationOf } from '../attribution/relations';
 import { isSmallCount, significantDigits } from '../attribution/value-fit';
 import type { Fact, Ledger } from '../evidence/fact';
 import type { Period } from '../language/period';
-import { DATE, PERCENT, type Unit } from '../language/units';
+import { DATE, type Unit } from '../language/units';
 import type { Case } from './case';
+import { addDerivationClues } from './derivation-clues';
 import { cuedOperations, isInPoints, type Reckoning, reckon } from './derivation-search';
-import type { Operand } from './derivations';
+import { type Derivation, type Operand, stepsOf } from './derivations';
 import type { Explanation, Inquiry } from './explanation';
-import { addFigureClues, strayWords } from './figure-clues';
+import { addFigureClues } from './figure-clues';
 import { untoldField } from './inventions';
+import { isSpokenOf, objectionTo } from './objections';
+import { columnsOf } from './operand-rows';
 import { dayOperand, operandLike } from './operands';
-import { calculated, miscalculated } from './reasons';
+import { calculated, calculatedBackwards, miscalculated } from './reasons';
+import type { Objection, Telling } from './telling';
 
 const ANNOUNCES_ARITHMETIC =
   /\b(?:percent(?:age)? (?:increase|decrease|change|growth)|difference between|combined|altogether|together|sum of|ratio of|works? out (?:to|at)|adds? up to|annuali[sz]ed|blended|midpoint|weighted average|times (?:as|more|higher|larger))\b|\d\s?[+×*−-] \D?[\d,.]+.{0,20}= ?\D?\d/i;
@@ -21,6 +23,7 @@ const DRAWS_A_CONCLUSION =
 const LACKING = /\b(?:another|extra|additional|more|fewer|gap|short(?:fall)?|needs?|needed|sav(?:e|es|ing))\b/i;
 const MOVE = /\d\S* (?:to|→|from|versus|vs\.?|against) \D{0,12}\d/;
 const MAX_RELEVANT = 16;
+const MAX_MISSES = 40;
 
 /** The days on which the evidence may have been taken. */
 function daysOf({ dates, facts: [first] }: Ledger): Period[] {
@@ -46,6 +49,8 @@ export function calculations(inquiry: Inquiry, about: Case): Explanation[] {
   const isMate = ({ fact }: Operand): boolean => company.mates.some((mate) => mate.fact === fact);
 
   if (isMove) cues.add('difference');
+  // A gain or a loss is what is left of one amount after another.
+  if (allows && figure.outcome) for (const words of [cues, ownCues]) words.add('difference');
   // Any arithmetic reaches a short number, so without a word for it only its own sentence is searched.
   const isSlight =
     figure.unit?.dimension !== 'percent' &&
@@ -61,7 +66,21 @@ export function calculations(inquiry: Inquiry, about: Case): Explanation[] {
     return [...new Set([...(isTime ? best(DATE, 3) : []), ...likeliest, ...described])];
   }
   const stated = about.operandsNear(figure);
-  const { exact, nearest } = reckon(
+  const operandFor = (fact: Fact): Operand => operandLike(fact, stated);
+  const telling: Telling = {
+    description,
+    before: textOf({ start: figure.sentence.start, end: figure.start }),
+    after: textOf({ start: figure.end, end: figure.sentence.end }),
+    stated,
+    facts: ledger.facts,
+    columns: columnsOf(description, ledger.facts),
+    operandFor,
+  };
+  const isAllowed = (derivation: Derivation): boolean =>
+    stepsOf(derivation).every((operation) => allows?.({ ...derivation, operation }));
+  const objection = (derivation: Derivation): Objection | undefined =>
+    isAllowed(derivation) ? objectionTo(derivation, telling) : undefined;
+  const { exact, nearest, misses } = reckon(
     description,
     {
       stated,
@@ -71,11 +90,13 @@ export function calculations(inquiry: Inquiry, about: Case): Explanation[] {
       days: isTime ? daysOf(ledger).map(dayOperand) : [],
       isOfSpan: allows !== undefined || figure.per !== undefined || cues.has('annualisation') || cues.has('average'),
       facts: ledger.facts,
-      operandFor: (fact) => operandLike(fact, stated),
+      isExpected: allows !== undefined,
+      operandFor,
     },
     {
       cues,
       allows,
+      isDoubted: (derivation) => objection(derivation) !== undefined,
       stopAt: isSlight
         ? 'list'
         : cues.size
@@ -89,9 +110,18 @@ export function calculations(inquiry: Inquiry, about: Case): Explanation[] {
   const isTold = isAnnounced || (nearest && (allows?.(nearest) || ownCues.has(nearest.operation))) || isMove;
   if (!exact.length && (holders.length || !isTold || isSlight)) return [];
 
+  function aimedAt(): Derivation | undefined {
+    const shown = [...stated.filter(isMate), ...about.listedWith(figure)];
+    const spoken = misses.slice(0, MAX_MISSES).filter((it) => isSpokenOf(it, shown, telling));
+    return spoken.find(({ operation }) => ownCues.has(operation)) ?? spoken[0];
+  }
+  // An allowed operation that is named, over operands that are named, announces arithmetic as well as any phrase.
+  const aim = allows && !exact.length ? aimedAt() : undefined;
+  const isSlip = aim !== undefined && isAllowed(aim) && ownCues.has(aim.operation);
+
   const shared = scoring();
   addFigureClues(shared, 'calculation', description, about);
-  shared.add('calculation', 'announced', isAnnounced);
+  shared.add('calculation', 'announced', isAnnounced || isSlip);
   shared.add(
     'calculation',
     'told as a conclusion',
@@ -112,71 +142,30 @@ export function calculations(inquiry: Inquiry, about: Case): Explanation[] {
     'after a move': company.mates.length > 1 && MOVE.test(answer.slice(Math.max(0, figure.start - 70), figure.start)),
   });
 
-  const isStated = (operand: Operand): boolean => !operand.fact || stated.some(({ fact }) => fact === operand.fact);
-  function explain({ derivation, cued, round, coincidences, loose }: Reckoning): Explanation {
-    const { operation, operands, value, kind, formula } = derivation;
+  // One allowed calculation that the words admit clears the figure, unless it is only a far-fetched one.
+  const isMisapplied = !exact.some(
+    ({ derivation, cued, loose }) => cued && !loose && isAllowed(derivation) && !objection(derivation),
+  );
+  function explain(reckoning: Reckoning): Explanation {
+    const { derivation } = reckoning;
+    const { value, kind } = derivation;
     const points = scoring();
     points.include(shared);
-    points.add(
-      ownCues.has(operation)
-        ? 'derivation with its own word'
-        : cued
-          ? 'derivation with a word'
-          : 'derivation without a word',
-      operation,
-    );
-    if (operands.length < 4) points.add('formula', `${formula} of ${operands[0]?.kind ?? 'numbers'}`);
-    points.add(`derivation told as ${description.setting.role}`, operation);
-    const used = referents.filter(({ entry }) => operands.some(({ fact }) => fact === entry.fact));
-    const entries = used.map(({ entry }) => entry);
-    const strays = strayWords(description, entries);
-    const share = (test: (operand: Operand) => unknown): number => operands.filter(test).length / operands.length;
-    points.addAll('derivation', {
-      [round]: true,
-      surprise: Math.min(-Math.log(coincidences + 1e-4), 7) / 3,
-      'hardly by chance': coincidences < 0.03 && !loose,
-      'well by chance': coincidences > 0.25,
-      'rounded loosely': loose,
-      'a fall told as a level': operation === 'growth' && value < 0 && !isMove && !figure.direction,
-      'the figure again': operands.some((it) => Math.abs(Math.abs(value / it.value) - 1) < 0.05),
-      'operands in the sentence': share(isMate),
-      'operands stated': share(isStated),
-      'operands described': share(({ fact }) => fact && described.slice(0, 4).includes(fact)),
-      'of percentages': operands.every((operand) => operand.kind === 'percent'),
-      'of one metric': operands.every(({ fact }) => fact?.key === operands[0]?.fact?.key),
-      'of one record': operands.every(({ fact }) => fact?.scope === operands[0]?.fact?.scope),
-      'no stray word': !strays,
-      'stray words': Math.min(strays, 4) / 2,
-      'counts something else':
-        !figure.unit &&
-        figure.layers[0]?.words.some(({ term }) => !entries.some((it) => it.metric.terms.includes(term))),
-      'percentages told as percent': operation === 'difference' && kind === 'percent' && figure.unit === PERCENT,
-    });
-    for (const source of ['metric', 'owner', 'period'] as const) {
-      const lags = used.map((it) => Math.tanh((inquiry.bests[source] - it[source].total) / 5));
-      points.add('derivation', `least lag on ${source}`, Math.min(1, ...lags));
-      points.add('derivation', `most lag on ${source}`, Math.max(0, ...lags));
-    }
-    const [first, second] = used;
-    if (first && second && operands.length === 2)
-      points.add(
-        operation === 'sum' || operation === 'difference' ? 'added or subtracted' : 'multiplied or divided',
-        relationOf(first.entry, second.entry).replace(/, (?:earlier|later|part|whole)$/, ''),
-      );
+    addDerivationClues(points, reckoning, inquiry, { ownCues, isMove, stated, described });
     const operand = { value, kind };
-    const steps: Operation[] = round === 'two steps' ? ['product', 'difference'] : [operation];
-    if (steps.every((step) => allows?.({ ...derivation, operation: step })))
-      return { outcome: 'grounded', points, operand };
-    return {
-      outcome: 'wrong',
-      type: 'unauthorized_calculation',
-      points,
-      operand,
-      unfound: true,
-      finding: () => calculated(figure, derivation),
-    };
+    const wrong = { outcome: 'wrong', type: 'unauthorized_calculation', points, operand, unfound: true } as const;
+    if (!isAllowed(derivation)) return { ...wrong, finding: () => calculated(figure, derivation) };
+    const { fault, meant } = (isMisapplied && objection(derivation)) || {};
+    if (!meant) return { outcome: 'grounded', points, operand };
+    return fault === 'direction'
+      ? { ...wrong, type: 'wrong_symbols', finding: () => calculatedBackwards(figure, meant) }
+      : { ...wrong, finding: () => miscalculated(figure, meant) };
   }
   if (exact.length) return exact.map(explain);
+  if (isSlip) {
+    shared.add('derivation with its own word', aim.operation);
+    shared.add('derivation', 'operands described');
+  }
   shared.add('derivation', nearest ? (allows?.(nearest) ? 'allowed, and missed' : 'missed') : 'none');
   return [
     {
@@ -184,7 +173,7 @@ export function calculations(inquiry: Inquiry, about: Case): Explanation[] {
       type: 'unauthorized_calculation',
       points: shared,
       unfound: true,
-      finding: () => miscalculated(figure, nearest),
+      finding: () => miscalculated(figure, aim ?? aimedAt()),
     },
   ];
 }

@@ -1,8 +1,18 @@
 import type { Description } from '../attribution/description';
 import { type Fact, metricOf } from '../evidence/fact';
 import { termsIn } from '../language/terms';
-import { fromMany, fromOne, fromThree, fromTwo, type Offer, type Operand, shareOf } from './derivations';
+import {
+  againstTheRest,
+  fromMany,
+  fromOne,
+  fromThree,
+  fromTwo,
+  type Offer,
+  type Operand,
+  shareOf,
+} from './derivations';
 import { haveLikeKeys } from './operands';
+import { recordTotals } from './record-totals';
 
 /** The numbers that a calculation may have used. */
 export interface Material {
@@ -18,6 +28,8 @@ export interface Material {
   readonly days: readonly Operand[];
   /** The figure may be told per a span of time, or as an average. */
   readonly isOfSpan: boolean;
+  /** The contract allows arithmetic, so totals over several fields are to be expected. */
+  readonly isExpected: boolean;
   readonly facts: readonly Fact[];
   readonly operandFor: (fact: Fact) => Operand;
 }
@@ -105,6 +117,7 @@ function wholes(
   series: readonly Operand[][],
   stated: readonly Operand[],
   { ownersOf, rankOf }: Description,
+  isExpected: boolean,
   offer: Offer,
 ): void {
   for (const members of series) {
@@ -118,6 +131,13 @@ function wholes(
       if (part.length > 1 && part.length < members.length) fromMany(part, offer);
       if (part.length && part.length < members.length) shareOf(part, members, offer);
     }
+    if (isExpected && named.length) for (const member of named) againstTheRest(member, members, offer);
+    // A first name is enough to say whose share it is.
+    const called =
+      isExpected && !named.length
+        ? members.filter(({ fact }) => fact && termsIn(ownersOf(fact.scope)).some((term) => rankOf(term) > 8))
+        : [];
+    if (called.length === 1) shareOf(called, members, offer);
     for (const member of shown.length > 1 ? shown : []) shareOf([member], members, offer);
   }
 }
@@ -168,7 +188,11 @@ export function* roundsOf(description: Description, material: Material, offer: O
   for (const day of days) for (const other of unshown.slice(0, 4)) pair(day, other, offer);
   yield 'series';
   const series = seriesAround([...unshown.slice(0, 2), ...shown, ...unshown.slice(2)], material);
-  wholes(series, shown, description, offer);
+  wholes(series, shown, description, material.isExpected, offer);
+  if (material.isExpected) {
+    const leads = [...unshown.slice(0, 1), ...close, ...unshown].flatMap(({ fact }) => fact ?? []);
+    recordTotals(leads, material.facts, operandFor, offer);
+  }
   yield 'single';
   for (const operand of near) if (operand.kind === 'percent' || material.isOfSpan) fromOne(operand, offer);
   yield 'unrelated pair';

@@ -79,6 +79,8 @@ export interface Reckoning {
 export interface Reckonings {
   readonly exact: readonly Reckoning[];
   readonly nearest?: Derivation;
+  /** All that come near enough to be what a slip was aiming at, closest first. */
+  readonly misses: readonly Derivation[];
 }
 
 /** How far a search goes: the round that it stops before, and the calculations that settle it. */
@@ -86,13 +88,19 @@ export interface Bounds {
   readonly cues: ReadonlySet<Operation>;
   readonly stopAt?: string;
   readonly allows?: (derivation: Derivation) => boolean;
+  /** The figure's words ask for another calculation, so the search goes on. */
+  readonly isDoubted: (derivation: Derivation) => boolean;
 }
 
 /**
  * Searches for the calculation behind a figure. Enough arithmetic reaches any number, so the search counts the
  * candidates of about the figure's size, and stops once a coincidence would be no surprise.
  */
-export function reckon(description: Description, material: Material, { cues, stopAt, allows }: Bounds): Reckonings {
+export function reckon(
+  description: Description,
+  material: Material,
+  { cues, stopAt, allows, isDoubted }: Bounds,
+): Reckonings {
   const { figure } = description;
   const { low, high } = rangeOf(figure);
   // Values within a factor of three either way spread over 2.2 units of logarithm.
@@ -100,8 +108,8 @@ export function reckon(description: Description, material: Material, { cues, sto
   const written = Math.abs(figure.digits) * (figure.scale ?? 1);
   const slack = figure.hedge ? high : figure.precision * (figure.scale ?? 1) * 1.001;
   const exact: Reckoning[] = [];
-  let nearest: Derivation | undefined;
-  let [round, coincidences, leastError] = ['', 0, NEAR_MISS];
+  const near: { derivation: Derivation; error: number }[] = [];
+  let [round, coincidences] = ['', 0];
   const isSpent = (): boolean => coincidences > MAX_COINCIDENCES || exact.length >= MAX_EXACT;
   const offer: Offer = (operation, formula, value, kind, operands) => {
     const size = Math.abs(value) / unitSize(figure, operation, kind, operands);
@@ -116,16 +124,17 @@ export function reckon(description: Description, material: Material, { cues, sto
       coincidences += cued ? width : width / 2;
       const error = Math.abs(Math.log(told / high));
       const isExact = told >= low && told <= high;
-      const isNearest = cued && error < leastError && PLAIN_ROUNDS.has(round);
-      if (!isExact && !isNearest) continue;
+      const isNear = cued && error < NEAR_MISS && PLAIN_ROUNDS.has(round);
+      if ((!isExact && !isNear) || operands.some((it) => !Number.isFinite(it.value))) continue;
       const derivation = { operation, formula, value, kind, operands };
       if (isExact) exact.push({ derivation, cued, round, coincidences, loose: Math.abs(told - written) > slack });
-      if (isNearest) [nearest, leastError] = [derivation, error];
+      if (isNear) near.push({ derivation, error });
     }
   };
   const isSettled = ({ cued, derivation, loose }: Reckoning): boolean =>
-    !loose && (cued || coincidences < 0.02) && allows?.(derivation) !== false;
+    !loose && (cued || coincidences < 0.02) && allows?.(derivation) !== false && !isDoubted(derivation);
   for (round of roundsOf(description, material, offer))
     if (round === stopAt || isSpent() || exact.some(isSettled)) break;
-  return { exact, nearest };
+  const misses = near.sort((a, b) => a.error - b.error).map(({ derivation }) => derivation);
+  return { exact, nearest: misses[0], misses };
 }

@@ -114,6 +114,14 @@ export function fromThree(a: Operand, b: Operand, factor: Operand, offer: Offer)
   if (a.value > b.value) offer('product', '(# − #) × #', (a.value - b.value) * by, 'money', [a, b, factor]);
 }
 
+/** The operations that a contract must allow for a derivation. */
+export function stepsOf({ operation, formula }: Derivation): Operation[] {
+  if (formula === '(# − #) × #') return ['difference', 'product'];
+  if (operation !== 'sum' && operation !== 'difference') return [operation];
+  if (formula.includes('×')) return ['product', operation];
+  return formula.includes('+') ? ['sum', operation] : [operation];
+}
+
 const sumOf = (operands: readonly Operand[]): number => operands.reduce((sum, { value }) => sum + value, 0);
 
 /** The sum and the average of a series. Percentages add up only as shares of one whole. */
@@ -125,6 +133,14 @@ export function fromMany(operands: readonly Operand[], offer: Offer): void {
   const terms = length > MAX_SHOWN ? `# + # + … (${length} values)` : `#${' + #'.repeat(length - 1)}`;
   if (kind !== 'percent' || value <= WHOLE) offer('sum', terms, value, kind, operands);
   offer('average', `(${terms}) ÷ ${length}`, value / length, kind, operands);
+}
+
+/** The gap between one of a short series and all the others together. */
+export function againstTheRest(member: Operand, series: readonly Operand[], offer: Offer): void {
+  const rest = series.filter((it) => it !== member);
+  if (rest.length < 2 || rest.length > MAX_SHOWN || member.kind === 'percent') return;
+  const formula = `# − (#${' + #'.repeat(rest.length - 1)})`;
+  offer('difference', formula, member.value - sumOf(rest), member.kind, [member, ...rest]);
 }
 
 /** The share that some of a series have of its sum. */

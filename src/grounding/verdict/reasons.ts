@@ -129,19 +129,28 @@ function arithmetic({ formula, operands }: Derivation): string {
   return formula.replaceAll('#', () => shown(operands[next++] ?? { value: 0 }));
 }
 
+function resultOf({ value, kind }: Derivation): string {
+  return `${grouped(Number(value.toFixed(2)))}${kind === 'percent' ? '%' : ''}`;
+}
+
 /** A figure that the agent worked out itself. */
 export function calculated(figure: Figure, derivation: Derivation): Finding {
   const reason = `${figure.text} is the agent's own ${derivation.operation}, ${arithmetic(derivation)}. No tool returned it and the contract does not allow it.`;
   return finding(figure, 'unauthorized_calculation', reason, derivation.operands.find(({ fact }) => fact)?.fact);
 }
 
+/** A gap or growth of the right size that is told the wrong way round. */
+export function calculatedBackwards(figure: Figure, meant: Derivation): Finding {
+  const reason = `${figure.text} has the wrong direction: ${arithmetic(meant)} is ${resultOf(meant)}.`;
+  return finding(figure, 'wrong_symbols', reason, meant.operands[0]?.fact);
+}
+
 /** A figure that is told as the result of a calculation, and is not. */
 export function miscalculated(figure: Figure, nearest?: Derivation): Finding {
-  if (!nearest) {
+  if (!nearest || !Number.isFinite(nearest.value)) {
     const reason = `${figure.text} is told as the agent's own calculation. No tool returned it, and no simple arithmetic on their results gives it.`;
     return finding(figure, 'unauthorized_calculation', reason);
   }
-  const result = `${grouped(Number(nearest.value.toFixed(2)))}${nearest.kind === 'percent' ? '%' : ''}`;
-  const reason = `${figure.text} is told as the agent's own ${nearest.operation}, but ${arithmetic(nearest)} is ${result}.`;
+  const reason = `${figure.text} is told as the agent's own ${nearest.operation}, but ${arithmetic(nearest)} is ${resultOf(nearest)}.`;
   return finding(figure, 'unauthorized_calculation', reason, nearest.operands.find(({ fact }) => fact)?.fact);
 }
