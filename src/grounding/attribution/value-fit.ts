@@ -3,7 +3,7 @@ import { CHANGE, type Label } from '../evidence/label';
 import { hintedScale } from '../evidence/scale-hints';
 import type { Figure } from '../figures/figures';
 import { spaced } from '../language/terms';
-import { BASIS_POINTS, PERCENT, type Unit, unitAmong } from '../language/units';
+import { BASIS_POINTS, PERCENT, speedIn, type Unit, unitAmong, unitNamed } from '../language/units';
 import { remembered } from '../remembered';
 import { symbolsFit } from './fact-symbols';
 
@@ -115,6 +115,16 @@ function percentFactors(fact: Fact, unit: Unit): number[] {
   return (fraction ? [100] : size <= 10 ? [1, 100] : [1]).map((factor) => factor / unit.size);
 }
 
+/** The scale that a fact's key or the title of its row hints at. */
+function hintedScaleOf({
+  key,
+  scope: {
+    subjects: [subject],
+  },
+}: Fact): number | undefined {
+  return hintedScale(key.text) ?? (subject && hintedScale(subject.text));
+}
+
 /** The factors that turn a fact's value into the figure's unit without changing what it says. */
 function faithfulFactors(figure: Figure, fact: Fact): number[] {
   const { unit, scale = 1, impliedScale } = figure;
@@ -137,8 +147,11 @@ function faithfulFactors(figure: Figure, fact: Fact): number[] {
       /per[ _A-Z]|price|\beps\b|average/.test(text.replace(/Per|Price|EPS/, (it) => it.toLowerCase())),
     );
   if (!figure.scale && (!unit || (perUnit() && !fact.scale) || unit.dimension !== 'money')) factors.push(1);
+  // A plural column may count things, which the scale of the amounts beside it does not reach.
+  const mayCount = fact.key.suggests === 'plural' && !fact.unit && !fact.scale && Number.isInteger(fact.value);
+  if (!unit && mayCount) factors.push(1);
   // The `m` of `commit_m` may be metres or months, so the value passes with and without that scale.
-  const hinted = scaleOf(fact) === 1 && !prose && (unit || !own) ? hintedScale(fact.key.text) : undefined;
+  const hinted = scaleOf(fact) === 1 && !prose && (unit || !own) ? hintedScaleOf(fact) : undefined;
   if (hinted) factors.push(hinted);
   // Reports give amounts per share in cents or pence, whatever the scale of the table.
   if (scale === 0.01 && (fact.scope.prose || fact.scope.subjects.length)) factors.push(0.01);
@@ -155,7 +168,13 @@ const wordsOf = remembered(
 );
 
 /** A fact without a unit, with the one that its name hints at for a figure in such units. */
-function withHintedUnit(fact: Fact, { dimension }: Unit): Fact {
+function withHintedUnit(fact: Fact, { dimension, name }: Unit): Fact {
+  // `kt` is read as kilotonnes, and is short for knots too.
+  if (name === 'kilotonnes' && fact.unit?.name === 'knots') return { ...fact, unit: unitNamed(name) };
+  // A unit written on the value outranks that of the key.
+  const hasOwnUnit = fact.scope.prose || fact.unit !== fact.key.unit;
+  const speed = dimension === 'speed' && !hasOwnUnit ? speedIn(wordsOf(fact.key.text).join(' ')) : undefined;
+  if (speed) return { ...fact, unit: speed };
   if (fact.unit || fact.scope.prose) return fact;
   const section = fact.scope.sections.at(-1)?.text;
   const unit =

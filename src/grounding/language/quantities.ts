@@ -10,6 +10,7 @@ import {
   PERCENTAGE_POINTS,
   sameCurrency,
   scaleNamed,
+  speedIn,
   type Unit,
   unitNamed,
 } from './units';
@@ -27,6 +28,7 @@ export interface Quantity {
   readonly unit?: Unit;
   /** A written plus or minus. Accounting brackets may be a mere aside, so they are kept apart. */
   readonly sign?: 1 | -1;
+  /** In brackets, or beside a loose dash: either may stand for a minus. */
   readonly bracketed?: boolean;
   /** Written in words. */
   readonly spelled?: boolean;
@@ -47,10 +49,12 @@ const PREFIX = new RegExp(
   `(\\( ?)?((?<![\\w%)])[-+−–]|[+−])?(?:((?:U\\.S\\.|\\b[A-Z]{1,2})?\\$|[€£¥₹₩]|\\b(?:${CURRENCY_CODES})) {0,3}\\$?(\\( ?)?([-+−–])?)?$`,
 );
 const SUFFIX =
-  /( ?\))?(?:([ \u00a0\u202f-]?)(percentage[- ]points?|basis[- ]points?|(?:business|working|calendar)[- ]days?|per cent|°?[a-z]+\b|[%×¢]|[$€£¥](?! ?\d))(?:(?:(?<=mio|mrd|tsd)\.)?[ \u00a0](?:US |U\.S\. |d[ie] |d['’])?([a-z]+\b|[€£$](?! ?\d)))?)?/iy;
+  /( ?\))?(?:([ \u00a0\u202f-]?)((?:km|kilomet(?:re|er)s?|mi|miles?)(?:\/| per | an )h(?:ou)?r?\b(?! (?:later|earlier|ago|before|after))|(?:m|met(?:re|er)s?)(?:\/| per )s(?:ec(?:ond)?)?\b|percentage[- ]points?|basis[- ]points?|(?:business|working|calendar)[- ]days?|per cent|°?[a-z]+\b|[%×¢]|[$€£¥](?! ?\d))(?:(?:(?<=mio|mrd|tsd)\.)?[ \u00a0](?:US |U\.S\. |d[ie] |d['’])?([a-z]+\b|[€£$](?! ?\d)))?)?/iy;
 const IN_A_CODE = /(?:[A-Za-z_#§/\\@]|[A-Za-z]-|\d[:_]|§ )$/;
 /** Terms of payment, which give a number of days. */
 const NET_TERMS = /\bnet[ -](?:10|15|30|45|60|75|90|120)\b(?![.,]\d| (?!days|terms)[a-z]+s\b| new\b)/iy;
+/** A dash that is set off from the number, or of a rare kind, may be a minus or mere punctuation. */
+const LOOSE_DASH = /(?:^|[\s*(:])[-−–—‑‐][ *]{0,3}$/;
 const ORDINAL = /^(?:st|nd|rd|th)$/;
 /** The one use of an ordinal that reports a value. */
 const RANKED = /\brank(?:s|ed|ing)?(?: (?:him|her|you|them|it|us))? \**$/i;
@@ -76,6 +80,7 @@ function readWords(words: string): number {
 function unitAfter(word: string): Unit | undefined {
   if (/^percentage.p/i.test(word)) return PERCENTAGE_POINTS;
   if (/^basis.p/i.test(word)) return BASIS_POINTS;
+  if (/\/| (?:per|an) /i.test(word)) return speedIn(word);
   if (/.[- ]days?$/i.test(word)) return unitNamed('days');
   return /^per cent/i.test(word) ? PERCENT : unitNamed(word);
 }
@@ -90,6 +95,12 @@ function scaleAfter(word: string, gap: string, ofMoney: boolean): number | undef
 function isNetTerm(text: string, from: number): boolean {
   NET_TERMS.lastIndex = Math.max(0, from - 4);
   return NET_TERMS.test(text);
+}
+
+function isBesideDash(text: string, start: number, end: number): boolean {
+  const before = text.slice(Math.max(0, start - 5), start);
+  const isBullet = /(?:^|\n) *- \**$/.test(before);
+  return (LOOSE_DASH.test(before) && !isBullet) || /^-(?:[\s.,;]|$)/.test(text.slice(end, end + 2));
 }
 
 function readAt(text: string, from: number, numeral: string, free: number): Quantity | undefined {
@@ -139,7 +150,7 @@ function readAt(text: string, from: number, numeral: string, free: number): Quan
     scale,
     unit: unit ?? unitNamed(implied),
     sign,
-    bracketed,
+    bracketed: bracketed || (!sign && isBesideDash(text, from - prefix.length, end)),
     spelled,
     alternative: ambiguous ? (euroAfter ? read.value / 1000 : read.value * 1000) : undefined,
   };
@@ -171,11 +182,17 @@ function joinRange(text: string, low: Quantity, high: Quantity): [Quantity, Quan
   ];
 }
 
-/** "1 h 47 min" as one length of time. */
+/** "1 h 47 min" or "7h 30m" as one length of time. Only after hours is a bare `m` sure to mean minutes. */
 function joinDuration(text: string, hours: Quantity, minutes: Quantity): [Quantity] | undefined {
-  if (hours.unit?.name !== 'hours' || minutes.unit?.name !== 'minutes' || minutes.digits >= 60) return undefined;
+  if (hours.unit?.name !== 'hours' || minutes.digits >= 60) return undefined;
+  const letter =
+    minutes.unit || minutes.scale ? undefined : /^ ?m\b/.exec(text.slice(minutes.end, minutes.end + 3))?.[0];
+  if (!letter && minutes.unit?.name !== 'minutes') return undefined;
   if (!/^(?: | and )?$/.test(text.slice(hours.end, minutes.start))) return undefined;
-  return [{ ...minutes, start: hours.start, digits: hours.digits * 60 + minutes.digits }];
+  const end = minutes.end + (letter?.length ?? 0);
+  return [
+    { ...minutes, start: hours.start, end, unit: unitNamed('minutes'), digits: hours.digits * 60 + minutes.digits },
+  ];
 }
 
 /** A day of the calendar as a quantity, so that it can be bound like any other. */

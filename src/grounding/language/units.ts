@@ -6,6 +6,7 @@ export interface Unit {
     | 'time'
     | 'data'
     | 'length'
+    | 'speed'
     | 'mass'
     | 'volume'
     | 'energy'
@@ -61,6 +62,10 @@ const MEASURES: readonly (readonly [Unit['dimension'], number, string])[] = [
   ['length', 1, 'metres meters'],
   ['length', 1000, 'km kilometres kilometers kilometre kilometer'],
   ['length', 1609.344, 'miles mile mi'],
+  ['speed', 1, 'km/h kmh kph kmph'],
+  ['speed', 1.609_344, 'mph'],
+  ['speed', 1.852, 'knots knot kts'],
+  ['speed', 3.6, 'm/s'],
   ['mass', 1e-6, 'mcg micrograms'],
   ['mass', 0.001, 'mg milligrams'],
   ['mass', 1, 'grams gram g'],
@@ -125,6 +130,18 @@ export function unitAmong(words: readonly string[], dimension: Unit['dimension']
     if (unit?.dimension === dimension) return unit;
   }
   return undefined;
+}
+
+const SPEEDS: readonly (readonly [RegExp, string])[] = [
+  [/\b(?:km|kilomet(?:re|er)s?)(?:\/| per | an | )h(?:ou)?r?\b/i, 'km/h'],
+  [/\b(?:mi|miles?)(?:\/| per | an | )h(?:ou)?r?\b/i, 'mph'],
+  [/\b(?:m|met(?:re|er)s?)(?:\/| per | )s(?:ec(?:ond)?)?\b|\bmp?s$/i, 'm/s'],
+  [/\bk[tn]$/i, 'knots'],
+];
+
+/** The unit in some words that are known to give a speed. Elsewhere `ms` is a time and `kt` a mass. */
+export function speedIn(words: string): Unit | undefined {
+  return unitNamed(SPEEDS.find(([pattern]) => pattern.test(words))?.[1] ?? '');
 }
 
 /** The factor that a scale word such as `million` stands for. */
