@@ -1,7 +1,7 @@
 import { type Fact, metricOf, unitOf } from '../evidence/fact';
 import { CHANGE } from '../evidence/label';
 import { CLOSENESS, type Figure } from '../figures/figures';
-import { resultsIn, spansIn } from '../language/cue-words';
+import { DOWN, resultsIn, spansIn } from '../language/cue-words';
 import { spaced } from '../language/terms';
 import { PERCENT, PERCENTAGE_POINTS, sameCurrency } from '../language/units';
 
@@ -15,6 +15,15 @@ const NET = /\bnet$|net.?(?:flow|add|new|change)|ebit|margin|return\b|cash flow/
 const NO_OUTLAY = /uplift|increase|growth|margin|score|nps/i;
 
 const BELOW_ZERO = /^(?:los[eist]|negative|minus|below|under|red$|deficit|unprofit)/i;
+
+/** Words that can stand for the minus of a level or of a growth rate. */
+const FOR_A_MINUS = new RegExp(
+  `^(?:${DOWN}|neg|sub|subzero|zero|freezing|frost|colder|cooler|less|fewer|short\\w*|contract\\w+|shrink\\w+|slow\\w+|weak\\w+|worse\\w*|revers\\w+|off)$`,
+  'i',
+);
+/** What is owed has either sign, according to whose books it stands in. */
+const OWED =
+  /\b(?:ow(?:e[sd]?|ing)|overdra\w+|overpa\w+|debt\w*|debit|credit\w*|[cd]r|card|loan|mortgage|borrow\w*|due|overdue|outstanding|unpaid|arrears|payable|liabilit\w+|refund\w*|favou?r)\b/i;
 
 const SPAN = /^(?:year|quarter|month|week|day)$/;
 
@@ -77,17 +86,60 @@ function contradictsMove({ direction, sign, unit }: Figure, fact: Fact): boolean
   );
 }
 
-/** Whether a margin below zero is told as a plain one, with no word near it that could stand for the minus. */
-function dropsMinus({ digits, bracketed, change, outcome, unit, layers }: Figure, fact: Fact): boolean {
-  if (fact.value >= 0 || digits < 0 || unit !== PERCENT || bracketed || change || outcome || fact.scope.prose)
-    return false;
-  const isMargin = fact.key.terms.includes('margin') && !isChange(fact);
+/** Whether one of the words nearer to a figure than `beyond` passes a test. */
+function isSaid({ layers }: Figure, beyond: number, test: (word: string) => boolean): boolean {
+  return layers.some(({ closeness, words }) => closeness > beyond && words.some(({ text }) => test(text)));
+}
+
+/** Whether a fact is told as a balance, and nothing in its record or around the figure makes it a debt. */
+function isPlainBalance(figure: Figure, fact: Fact): boolean {
+  // The name may end in a currency's code.
+  if (!/\bbal(?:ance)?(?: [a-z]{3})?$/i.test(spaced(fact.key.text))) return false;
+  const labels = [
+    ...titlesOf(fact),
+    ...[...fact.scope.names, ...fact.scope.surroundings].map(({ text }) => spaced(text)),
+  ];
   return (
-    isMargin &&
-    !layers.some(
-      ({ closeness, words }) => closeness > CLOSENESS.paragraph && words.some(({ text }) => BELOW_ZERO.test(text)),
-    )
+    !labels.some((label) => OWED.test(label) || COST.test(label)) &&
+    isSaid(figure, CLOSENESS.paragraph, (word) => /^balance$/i.test(word)) &&
+    !isSaid(figure, 0, (word) => OWED.test(word))
   );
+}
+
+/** Whether a fact is a level whose sign is part of its value, rather than a way of keeping books. */
+function isSignedLevel(figure: Figure, fact: Fact): boolean {
+  // A name such as `negative_balance` holds the minus itself.
+  const holdsMinus = spaced(fact.key.text)
+    .split(' ')
+    .some((word) => BELOW_ZERO.test(word) || FOR_A_MINUS.test(word));
+  if (isChange(fact) || holdsMinus) return false;
+  const own = unitOf(fact);
+  // Scales of temperature have different zeros, so a conversion may turn the sign.
+  return own?.dimension === 'temperature' ? (figure.unit ?? own) === own : isPlainBalance(figure, fact);
+}
+
+/** Whether a value below zero is told as a plain one, with no word near it that could stand for the minus. */
+function dropsMinus(figure: Figure, fact: Fact): boolean {
+  const { digits, bracketed, paired, change, outcome, unit } = figure;
+  if (fact.value >= 0 || digits <= 0 || bracketed || change || outcome || fact.scope.prose) return false;
+  if (isSaid(figure, CLOSENESS.paragraph, (word) => BELOW_ZERO.test(word))) return false;
+  if (unit === PERCENT && fact.key.terms.includes('margin') && !isChange(fact)) return true;
+  const isGrowth =
+    unit === PERCENT &&
+    /growth/i.test(fact.key.text) &&
+    isSaid(figure, CLOSENESS.phrase, (word) => /^growth$/i.test(word));
+  return (
+    !paired &&
+    (isGrowth || isSignedLevel(figure, fact)) &&
+    !isSaid(figure, CLOSENESS.paragraph, (word) => FOR_A_MINUS.test(word)) &&
+    // A question or heading may have given the sign already.
+    !isSaid(figure, 0, (word) => /^(?:negative|minus|deficit)$/i.test(word))
+  );
+}
+
+/** Whether a level above zero is told with a minus. */
+function addsMinus(figure: Figure, fact: Fact): boolean {
+  return figure.sign === -1 && !figure.paired && fact.value > 0 && !fact.scope.prose && isSignedLevel(figure, fact);
 }
 
 /** Whether a figure is told per one span of time, and its fact per another. */
@@ -117,5 +169,5 @@ export function symbolsFit(figure: Figure, fact: Fact): 'same' | 'currency' | 'u
   if (unit === PERCENTAGE_POINTS && own === PERCENT && isChange(fact) && !ofRate()) return 'unit';
   if (side && sideOf(fact) === -side) return 'direction';
   if (outcome && figure.digits > 0 && !figure.bracketed && outcomeOf(fact) === -outcome) return 'direction';
-  return contradictsMove(figure, fact) || dropsMinus(figure, fact) ? 'direction' : 'same';
+  return contradictsMove(figure, fact) || dropsMinus(figure, fact) || addsMinus(figure, fact) ? 'direction' : 'same';
 }
