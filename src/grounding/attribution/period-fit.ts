@@ -25,12 +25,18 @@ function windowAgreement(said: Period, actual: Period): number {
   return (said.loose && /\d/.test(actual.window)) || actual.loose ? 0 : CONFLICT;
 }
 
+/** Whether two periods are both the one under way, at different grains: "this month" for `this_week`. */
+function isOtherCurrentSpan(said: Period, actual: Period): boolean {
+  return Boolean(said.loose && actual.loose) && said.window !== actual.window;
+}
+
 function agreement(said: Period, actual: Period, { baseline, arrival, timing }: Figure): number {
   const calendar = calendarAgreement(said, actual);
   const window = windowAgreement(said, actual);
   if (
     calendar < 0 ||
     window === CONFLICT ||
+    (timing.explicit && isOtherCurrentSpan(said, actual)) ||
     (actual.back && !baseline && (!isDated(said) || (arrival && !timing.explicit && !isDated(actual))))
   )
     return CONFLICT;

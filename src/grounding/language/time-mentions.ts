@@ -21,6 +21,8 @@ const NOT_AMOUNT = '(?![.,]\\d|\\s?%|:\\d)';
 const YEAR = `((?:19|20)\\d\\d)${NOT_AMOUNT}`;
 const NAMED_YEAR = `(?:(?:fy|cy|fiscal(?: year)?|calendar(?: year)?) ?['’]?|['’]|(?=\\d{4}))((?:19|20)?\\d\\d)${NOT_AMOUNT}`;
 const OPENS_RANGE = '\\b(?:from|between) ';
+/** After "in", a month stands alone and the number counts what follows: "in March 25 orders were placed". */
+const NO_COUNT = `(?!(?<=(?<!check\\w{0,3}[ -])\\b(?:in|during) [a-z]+ \\d\\d?) (?!(?:and|or|to|at|for|with|as|by|on|of|from|the|was|is|has|this|plus|versus)\\b)(?:[a-z]+ )?[a-z]{2,}[^\\Wsu]s\\b(?<! has| was| this))`;
 const GRAIN = '(year|quarter|month|week|day)';
 const COUNT =
   '(\\d{1,3}|twenty-six|thirty-nine|fifty-t(?:wo|hree)|two|three|four|five|six|seven|eight|nine|ten|twelve|thirteen|thirty|ninety)';
@@ -81,7 +83,7 @@ const RULES: readonly Rule[] = [
   [/[a-z]-[23]\d/i, `(?<!\\d-)${MONTH}-([23]\\d)(?!-)`, ([m, y]) => inYear(y, { month: monthOf(m) })],
   [
     HAS_MONTH,
-    `${MONTH}(?:\\.(?<!\\b\\d\\d? \\w+\\.))?[^\\S\\n]?${DAY}\\b${NOT_AMOUNT}(?: ?[–-] ?[0-3]?\\d\\b${NOT_AMOUNT})?(?:\\s?,?\\s{0,2}${YEAR})?`,
+    `${MONTH}(?:\\.(?<!\\b\\d\\d? \\w+\\.))?[^\\S\\n]?${DAY}\\b${NOT_AMOUNT}${NO_COUNT}(?: ?[–-] ?[0-3]?\\d\\b${NOT_AMOUNT})?(?:\\s?,?\\s{0,2}${YEAR})?`,
     ([m, d, y]) => date(y, monthOf(m), Number(d)),
   ],
   [
