@@ -15,6 +15,11 @@ export interface NearbyTime {
 const BASE = /\b(?:from|vs\.?|versus|than|since|against|on|over|compared (?:to|with))(?: in)?(?: the)? $/i;
 const NEAR_PLACES = new Set(['opening', 'just before', 'just after']);
 
+/** In "Nantes, the 2024 leader, cost $4" the year describes the subject, and does not date the figure. */
+function isEpithet(text: string, { start, end }: TimeMention): boolean {
+  return text.startsWith(', the ', start - 6) && /^ [a-z]+,/.test(text.slice(end, end + 20));
+}
+
 /** The nearest periods on either side of a figure, then those that open the answer and stand in the question. */
 export function timesAround(
   { text, mentions }: Passage,
@@ -32,7 +37,7 @@ export function timesAround(
   ];
   const note = (mention: TimeMention | undefined, place: string, base = ''): void => {
     const isBase = base && mention && BASE.test(text.slice(Math.max(0, mention.start - 24), mention.start));
-    if (mention)
+    if (mention && !isEpithet(text, mention))
       times.push({
         mention,
         place: isBase ? base : place,

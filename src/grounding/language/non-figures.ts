@@ -18,7 +18,8 @@ export function isLabel(text: string, from: number, numeral: string): boolean {
     /^one$/i.test(numeral) && (BEFORE_A_PRONOUN.test(before) || AFTER_A_PRONOUN.test(text.slice(from + 3, from + 12)));
   const isStep = STOCK_STEP.test(numeral) && NAMES_A_STEP.test(before.slice(-14));
   const isNamed = !numeral.includes(',') && (NAMES_SOMETHING.test(before.slice(-16)) || isStep);
-  return isPronoun || isNamed || /^0\d|^\d{11,}$/.test(numeral);
+  const isOrigin = /^zero$/i.test(numeral) && /\b(?:below|above|sub)[ -]$/i.test(before);
+  return isPronoun || isNamed || isOrigin || /^0\d|^\d{11,}$/.test(numeral);
 }
 
 /** A text with its links, phone numbers and ids blanked out, so that every offset stays true. */

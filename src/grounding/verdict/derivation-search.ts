@@ -21,7 +21,7 @@ const CUES: Readonly<Record<Operation, RegExp>> = {
 };
 /** How far off, as a logarithm, a figure can be and still count as a slip in a calculation. */
 const NEAR_MISS = 0.4;
-const PHYSICAL = new Set(['temperature', 'length', 'mass', 'volume', 'power']);
+const PHYSICAL = new Set(['temperature', 'speed', 'length', 'mass', 'volume', 'power']);
 const MAX_COINCIDENCES = 1;
 const MAX_EXACT = 6;
 /** The rounds whose closest result may be what a slip was aiming at. */

@@ -17,6 +17,7 @@ export interface Stranger {
 const NO_NAME =
   /^(?:(?:No|Every|Some|Any)(?:body|one|thing)|To(?:day|night|morrow)|Yesterday|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)$/;
 const NOUN_ENDING = /(?:ing|ment|[st]ion|age|ness|ity|ance|ence|ure|ed|ly|[^s]s)$/;
+const DEMONYM = /(?:ian|ish|ese|[nt]ch|man)$/;
 const VERB_AFTER =
   /^\**(?:['’]s |(?: will| just| only)? (?:is|was|has|had|be|made|got|sold|paid|spent|won|took|[a-z]+ed|[a-z]+[^su]s)\b)/;
 const TITLES_A_LINE = /^\**(?::| \|)/;
@@ -86,7 +87,12 @@ export function strangerOf(description: Description, entry: Entry, about: Case):
     .slice(0, MAX_NAMES)
     .filter(({ field, text }) => field === owner.field && text !== owner.text);
   const isMetricNamed = coverageOf(metric, hearing, OWN) === 1;
+  const isCommon = opens && (NOUN_ENDING.test(first.text) || relativesOf(first.term).length > 0);
+  const isAmongPeers = peers.some(({ text }) => answer.includes(text));
+  const isPlaced = place === 'as a title' ? isAmongPeers : place !== 'opening' && !isCommon;
   const signs = {
+    'in place of a party': isPlaced && !about.wasNamed(name) && owner === ownership.owners[0] && !DEMONYM.test(name),
+    'a title among its peers': place === 'as a title' && isAmongPeers,
     [`${place}`]: true,
     [`${place}, metric named`]: isMetricNamed,
     [`after ${PREPOSITION.exec(before)?.[1]?.toLowerCase() ?? 'no small word'}`]: true,
@@ -94,7 +100,7 @@ export function strangerOf(description: Description, entry: Entry, about: Case):
     'with a possessive': /^['’]s /.test(after),
     'of several words': words.length > 1,
     'as long as the owner': words.length === owner.text.split(' ').length,
-    'like a common word': opens && (NOUN_ENDING.test(first.text) || relativesOf(first.term).length > 0),
+    'like a common word': isCommon,
     'said in lower case': answer.includes(` ${name.toLowerCase()}`),
     'shares a word': words.some(({ term }) => owner.terms.includes(term)),
     'of the question': about.wasNamed(name),
@@ -104,7 +110,7 @@ export function strangerOf(description: Description, entry: Entry, about: Case):
     'for a later label': owner !== ownership.owners[0],
     'for an argument': owner.field.startsWith('argument '),
     'for one of several': peers.length > 0,
-    'among its peers': peers.some(({ text }) => answer.includes(text)),
+    'among its peers': isAmongPeers,
     'for the same initial': name[0] === owner.text[0],
   };
   return { name, signs };
