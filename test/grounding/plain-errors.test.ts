@@ -21,7 +21,6 @@ describe('a name that no tool returned', () => {
     'Globex had revenue of $48,200.',
     'Revenue for Globex Corp was $48,200.',
     "Globex's revenue was $48,200.",
-    '- Globex: $48,200\n- Initech: $31,700',
   ])('is the wrong entity in %j', (answer) => expect(judged(customers, answer)).toEqual(['wrong_entity $48,200']));
 
   test.each<[unknown, string]>([

@@ -95,11 +95,6 @@ export function createLabelReader(glossary: Glossary): (text: string) => Label {
   return remembered((text) => readLabel(text, glossary));
 }
 
-/** All the terms that a label answers to. */
-export function termsAndAliases({ terms, aliases }: Label): readonly string[] {
-  return aliases.length ? [...terms, ...aliases] : terms;
-}
-
 /** Whether a label names something that is measured, as "Net revenue" does and "Acme Capital" does not. */
 export function namesMetric({ terms, aliases }: Label): boolean {
   return aliases.length > 0 || terms.filter(isMeasure).length * 2 > terms.length;

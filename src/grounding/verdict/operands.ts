@@ -14,7 +14,7 @@ export function dayOperand(date: Period): Operand {
 }
 
 /** A fact as the start of a calculation. */
-export function operandOf(fact: Fact): Operand {
+function operandOf(fact: Fact): Operand {
   const { date, value, unit } = fact;
   if (date) return { value: Date.UTC(date.year ?? 2001, (date.month ?? 1) - 1, date.day) / 1000, kind: 'date', fact };
   const kind = kindOf(fact);
