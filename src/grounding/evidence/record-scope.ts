@@ -43,7 +43,8 @@ const isScenarioKey = remembered((key) => /type|kind|scenario|version|status|bas
 const SCENARIO = /^(?:actuals?|forecast|projected|estimated?|budget|target|plan(?:ned)?)$/i;
 /** Words of a protocol or of the user that name nobody. */
 const NO_NAME =
-  /^(?:text|json|csv|list|object|ok|success|true|false|me|mine|nan|n\/a|null|none|#\S+[!?])$|^\d+(?:\.\d+)?%? |(?:\S+ ){8}|(?:\S+ ){3}\S+[a-z]{4}[.!]$|^https?:|^[[{]|^$/i;
+  /^(?:(?:text|json|csv|list|object|ok|success|true|false|me|mine|nan|n\/a|null|none|#\S+[!?]|)$|\d+(?:\.\d+)?%? |https?:|[[{])/i;
+const SENTENCE = /^ *(?:(?:\S+ +){8}|(?:\S+ +){3,}\S+[a-z]{4}[.!]$)/i;
 /** A text that can only be a unit, under whatever key: "USD millions", "in thousands", "€M". */
 const SCALED_MONEY = new RegExp(
   `^(?:(?:amounts |figures |values )?in )?(?:(?:[A-Z]{0,2}[$€£¥₹]|${CURRENCY_CODES})(?:,? ?|,? in |_)(?:[kKmM]|mn|bn|MM|['’]?000s?|(?:thousand|[mb]illion|crore|lakh)s?)|(?:thousand|[mb]illion)s(?: (?:of )?(?:${CURRENCY_CODES}|dollars|euros))?)$`,
@@ -143,7 +144,7 @@ export function recordScope(ledger: Ledger, fields: readonly Field[], parent: Sc
       (value.endsWith(')') && isMeasured(ledger.label(value), fields))
     ) {
       subjects.push(ledger.label(value));
-    } else if (!NO_NAME.test(value)) names.push({ field: key, text: value });
+    } else if (!NO_NAME.test(value) && !SENTENCE.test(value)) names.push({ field: key, text: value });
   }
   // The `parent` of `parent: { name, revenue }` says whose the revenue is, and is no part of the metric.
   const relation = names.length > 0 && sections.at(-1);
