@@ -6,7 +6,9 @@ import { type Fit, fitTo, significantDigits } from './value-fit';
 
 /** The facts that a figure could be. */
 export interface Candidates {
-  readonly lineup: Lineup;
+  readonly facts: readonly Fact[];
+  /** Those facts, ready to be compared. Most figures are settled without. */
+  readonly lineup: () => Lineup;
   /** How the values of some of them relate to the figure. Those that are the `same` hold it. */
   readonly fits: ReadonlyMap<Fact, Fit>;
 }
@@ -21,12 +23,19 @@ export function candidateSearch(
   facts: readonly Fact[],
   { entryOf }: Catalog,
 ): (description: Description) => Candidates {
-  const lineups = new Map<boolean, Lineup>();
-  function whole(ofDates: boolean): Lineup {
-    const lineup = lineups.get(ofDates) ?? lineupOf(facts.filter(({ date }) => Boolean(date) === ofDates).map(entryOf));
-    lineups.set(ofDates, lineup);
-    return lineup;
+  type Field = Omit<Candidates, 'fits'>;
+  function fieldOf(among: readonly Fact[], ofDates: boolean): Field {
+    const own = among.filter(({ date }) => Boolean(date) === ofDates);
+    let lineup: Lineup | undefined;
+    return { facts: own, lineup: () => (lineup ??= lineupOf(own.map(entryOf))) };
   }
+  const wholes = new Map<boolean, Field>();
+  function whole(ofDates: boolean): Field {
+    const field = wholes.get(ofDates) ?? fieldOf(facts, ofDates);
+    wholes.set(ofDates, field);
+    return field;
+  }
+  const withFits = ({ facts, lineup }: Field, fits: Candidates['fits']): Candidates => ({ facts, lineup, fits });
 
   return (description) => {
     const { figure, relevance } = description;
@@ -45,7 +54,7 @@ export function candidateSearch(
       const fit = fitOf(fact);
       if (fit && !(isShortAmount && isPlainCount(fact))) fits.set(fact, fit);
     }
-    if (facts.length <= WEIGH_ALL) return { lineup: whole(Boolean(figure.date)), fits };
+    if (facts.length <= WEIGH_ALL) return withFits(whole(Boolean(figure.date)), fits);
     const ranked = [...fits]
       .map(([fact, fit]) => ({ fact, fit, score: relevance(fact) }))
       .sort((a, b) => b.score - a.score);
@@ -62,9 +71,6 @@ export function candidateSearch(
       holders.map(({ key }) => key),
     );
     const chosen = new Set([...holders, ...best(false), ...rivals]);
-    return {
-      lineup: lineupOf([...chosen].filter(({ date }) => Boolean(date) === Boolean(figure.date)).map(entryOf)),
-      fits,
-    };
+    return withFits(fieldOf([...chosen], Boolean(figure.date)), fits);
   };
 }

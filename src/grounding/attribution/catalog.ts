@@ -164,9 +164,7 @@ export function createCatalog(ledger: Ledger): Catalog {
         ? ownershipOf([...named.map(({ text, terms }) => ({ field: 'section', text, terms })), ...owners])
         : ownershipsByList(owners, () => ownershipOf(owners)),
       period,
-      time: times(period, () =>
-        numbered(describePeriod({ ...period, window: period.loose ? undefined : period.window })),
-      ),
+      time: times(period, () => numbered(describePeriod(period.loose ? { ...period, window: undefined } : period))),
       place: ordered.indexOf(fact),
       record: records.indexOf(scope),
       relations: new Map(),

@@ -4,9 +4,7 @@ import type { Label } from '../evidence/label';
 import { CLOSENESS, type Figure } from '../figures/figures';
 import { NO_PERIOD, type Period, resolved, within } from '../language/period';
 import { gather } from '../lists';
-import type { Entry } from './catalog';
-import type { Hearing } from './hearing';
-import type { Lineup } from './lineup';
+import { type Hearing, IN_SENTENCE } from './hearing';
 import { CONFLICT, periodFit } from './period-fit';
 import type { Setting } from './setting';
 import { isSmallCount, kindOf } from './value-fit';
@@ -19,6 +17,8 @@ export interface Description {
   readonly hearing: Hearing;
   /** How near a term stands to the figure, in any spelling; 0 when it is not said. */
   readonly rankOf: (term: string) => number;
+  /** Whether a term is said in the figure's sentence, in any spelling. */
+  readonly isInSentence: (term: string) => boolean;
   readonly periodFit: (fact: Fact) => number;
   /** A quick measure of how well its words describe a fact, by which large evidence is narrowed down. */
   readonly relevance: (fact: Fact) => number;
@@ -32,6 +32,7 @@ const MAX_PERIODS = 1000;
 /** The description of a figure. `anchor` is the period of the figure before it in its sentence. */
 export function describe(setting: Setting, hearing: Hearing, ownersOf: Directory, anchor?: Period): Description {
   const { figure } = setting;
+  const rankOf = (term: string): number => hearing.mentionOf(term)?.rank ?? 0;
   const weight = (term: string): number => ((hearing.said.get(term)?.rank ?? 0) / CLOSENESS.own) ** 2;
 
   const labelScores = new Map<Label, number>();
@@ -83,7 +84,9 @@ export function describe(setting: Setting, hearing: Hearing, ownersOf: Directory
     setting,
     hearing,
     ownersOf,
-    rankOf: (term) => hearing.mentionOf(term)?.rank ?? 0,
+    rankOf,
+    // Most terms are said as they are spelled, which spares the search for other spellings.
+    isInSentence: (term) => (hearing.said.get(term)?.rank ?? 0) > IN_SENTENCE || rankOf(term) > IN_SENTENCE,
     periodFit: fitOf,
     relevance(fact) {
       const fit = fitOf(fact);
@@ -109,12 +112,11 @@ function sameKind({ unit }: Figure, fact: Fact): boolean {
 }
 
 /** Whether a figure's words describe a fact so much better than any other of its kind that no closer look is needed. */
-export function isPlain({ figure, relevance, periodFit }: Description, holder: Entry, { entries }: Lineup): boolean {
-  if (periodFit(holder.fact) === CONFLICT || isSmallCount(figure)) return false;
-  const bar = relevance(holder.fact) - PLAIN_LEAD;
-  return entries.every(
-    ({ fact, kind }) =>
-      fact === holder.fact || (kind !== holder.kind && !sameKind(figure, fact)) || relevance(fact) < bar,
+export function isPlain({ figure, relevance, periodFit }: Description, holder: Fact, facts: readonly Fact[]): boolean {
+  if (periodFit(holder) === CONFLICT || isSmallCount(figure)) return false;
+  const bar = relevance(holder) - PLAIN_LEAD;
+  return facts.every(
+    (fact) => fact === holder || relevance(fact) < bar || (kindOf(fact) !== kindOf(holder) && !sameKind(figure, fact)),
   );
 }
 

@@ -10,8 +10,7 @@ export interface Likenesses {
   readonly relatives: readonly string[];
 }
 
-/** Finds the likenesses of terms among some words, each term once. */
-export function likenessesIn(words: readonly Word[]): (term: string) => Likenesses {
+function searchAmong(words: readonly Word[]): (term: string) => Likenesses {
   const spoken = new Set(words.map(({ term }) => term));
   const hinted = new Set(words.map(({ text }) => hintOf(text)));
   const tokens = words.filter((word, at) => word.start !== words[at - 1]?.start);
@@ -36,5 +35,14 @@ export function likenessesIn(words: readonly Word[]): (term: string) => Likeness
       known.set(term, likenesses);
     }
     return likenesses;
+  };
+}
+
+/** Finds the likenesses of terms in an answer and its question, each term once. A plain answer needs none. */
+export function likenessesIn(answer: readonly Word[], question: readonly Word[]): (term: string) => Likenesses {
+  let search: ReturnType<typeof searchAmong> | undefined;
+  return (term) => {
+    search ??= searchAmong(answer.concat(question));
+    return search(term);
   };
 }

@@ -89,7 +89,7 @@ export function presume(
 ): Presumption {
   const catalog = createCatalog(ledger);
   const candidatesFor = candidateSearch(ledger.facts, catalog);
-  const likenessesOf = likenessesIn([...answer.words, ...prompt.question.words]);
+  const likenessesOf = likenessesIn(answer.words, prompt.question.words);
   const settings = settingsOf(figures, answer, prompt.question);
   const presumed: (Entry | undefined)[] = [];
   let anchor: { sentence: Figure['sentence']; period: Period } | undefined;
@@ -98,16 +98,17 @@ export function presume(
     const { figure } = setting;
     const period = anchor?.sentence === figure.sentence ? anchor.period : undefined;
     const description = describe(setting, hear(setting, answer.text, likenessesOf), catalog.ownersOf, period);
-    const { lineup, fits } = candidatesFor(description);
+    const { facts, lineup: lineupOf, fits } = candidatesFor(description);
     let scored: Suspect[] | undefined;
     function suspects(): Suspect[] {
+      const lineup = lineupOf();
       if (seen?.lineup !== lineup) seen = { lineup, sightings: sightingsIn(answer, lineup) };
       scored ??= suspectsOf(description, lineup, trailTo(setting, answer, seen.sightings), scoring);
       return scored;
     }
-    const holders = lineup.entries.filter(({ fact }) => fits.get(fact) === 'same');
+    const holders = facts.filter((fact) => fits.get(fact) === 'same').map(catalog.entryOf);
     const plain =
-      holders.length === 1 && holders[0] && isPlain(description, holders[0], lineup) ? holders[0] : undefined;
+      holders.length === 1 && holders[0] && isPlain(description, holders[0].fact, facts) ? holders[0] : undefined;
     const isSure = holders.length === 0 || (holders.length === 1 && !isShort(figure));
     const entry =
       plain ??
@@ -117,7 +118,7 @@ export function presume(
     presumed.push(entry);
     if (entry && !figure.date && !figure.baseline && !figure.timing.back && !entry.period.back)
       anchor = { sentence: figure.sentence, period: entry.period };
-    return { description, lineup, fits, suspects, plain };
+    return { description, facts, lineup: lineupOf, fits, suspects, plain };
   });
   return { searches, presumed: withoutExchanges(searches, presumed) };
 }

@@ -17,6 +17,8 @@ const SHAPING =
   /compar|baseline|sort|order_?by|^order$|group|exclu|^(?:by|dimension|grain|granularity)$|^(?:from|to|start|end|since|until)(?![a-z])/i;
 /** One string for each field, since it is looked up again for every row of the result. */
 const argumentField = remembered((field) => `argument ${field}`);
+const isShaping = remembered((key) => SHAPING.test(spaced(key).replace(' ', '_')));
+const periodOfTool = remembered((name) => soleMention(spaced(name)));
 
 /** The arguments of a call as flat fields. They label its result, but are no results themselves. */
 function argumentsOf({ input }: ToolCall): Field[] {
@@ -36,7 +38,7 @@ function callScope(ledger: Ledger, call: ToolCall): Scope {
   const fields = argumentsOf(call);
   for (const [, value] of fields) if (typeof value === 'number') ledger.arguments.push(value);
   const literals: Name[] = [];
-  let implied = soleMention(spaced(call.name));
+  let implied = periodOfTool(call.name);
   for (const [key, value] of fields) {
     if (typeof value !== 'string') continue;
     const query = value.slice(0, MAX_QUERY);
@@ -49,9 +51,7 @@ function callScope(ledger: Ledger, call: ToolCall): Scope {
   // An argument that is given twice labels no single value.
   const single = fields.filter(([key]) => fields.filter(([other]) => other === key).length === 1);
   const labelling = single
-    .filter(
-      ([key, value]) => !SHAPING.test(spaced(key).replace(' ', '_')) && (roleOf(key) === 'period' || !cellValue(value)),
-    )
+    .filter(([key, value]) => !isShaping(key) && (roleOf(key) === 'period' || !cellValue(value)))
     .map(([key, value]): Field => [SQL.test(String(value)) ? 'sql' : key, value]);
   const period = boundedPeriod(single) ?? implied;
   const root = innerScope(rootScope(call.name, [ledger.label(call.name)]), { names: literals, period });

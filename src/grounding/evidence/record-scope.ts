@@ -180,12 +180,12 @@ export function recordScope(ledger: Ledger, fields: readonly Field[], parent: Sc
 }
 
 /** What a field of units says. `undefined` where it holds a name instead, as a column of business units does. */
-function fieldNote(value: string): UnitNote | undefined {
+const fieldNote = remembered((value): UnitNote | undefined => {
   const { unit, scale = /^(?:k|mm|mn|bn)$/i.test(value) ? scaleNamed(value) : undefined } = unitNote(
     `(${spaced(value)})`,
   );
   return unit || scale || !isTitleCase(value) ? { unit, scale } : undefined;
-}
+});
 
 function merged(first: UnitNote, second: UnitNote): UnitNote {
   return { unit: first.unit ?? second.unit, scale: first.scale ?? second.scale };

@@ -101,7 +101,7 @@ export function caseOf(
   let earlier: Quantity[] | undefined;
   let known: Set<string> | undefined;
   function knownTerms(): Set<string> {
-    const metrics = new Set(gather(searches, ({ lineup }) => lineup.metrics));
+    const metrics = new Set(gather(searches, ({ lineup }) => lineup().metrics));
     return new Set([
       ...question.words.map(({ term }) => term),
       ...gather([...metrics], ({ terms, sections, surroundings }) => [...terms, ...sections, ...surroundings]),

@@ -1,6 +1,6 @@
 import type { Entry } from '../attribution/catalog';
 import type { Description } from '../attribution/description';
-import { IN_SENTENCE, isAdjacent, OWN } from '../attribution/hearing';
+import { isAdjacent, OWN } from '../attribution/hearing';
 import { coverageOf } from '../attribution/metric-clues';
 import { isAlias } from '../language/glossary';
 import { gather } from '../lists';
@@ -9,9 +9,9 @@ import type { Explanation, Inquiry } from './explanation';
 import { mislabelled } from './reasons';
 
 /** The metric of the contract that a value is told as, when the contract knows the value's own by other words. */
-export function foreignMetricOf({ hearing, rankOf }: Description, { metric }: Entry): string | undefined {
+export function foreignMetricOf({ hearing, isInSentence }: Description, { metric }: Entry): string | undefined {
   const aliases = gather(metric.labels, (label) => label.aliases);
-  if (!aliases.length || [...aliases, ...metric.terms].some((term) => rankOf(term) > IN_SENTENCE)) return undefined;
+  if (!aliases.length || [...aliases, ...metric.terms].some(isInSentence)) return undefined;
   return hearing.own.find((it) => isAlias(it.word.term) && it.zone !== 'after' && isAdjacent(it))?.word.text;
 }
 

@@ -19,7 +19,7 @@ export function otherGroup(
   answer: string,
 ): string | undefined {
   const [member, ...groups] = ownersOf(holder.scope);
-  if (!member?.terms.some((term) => rankOf(term) > CLOSENESS.paragraph) || !groups.length) return undefined;
+  if (!groups.length || !member?.terms.some((term) => rankOf(term) > CLOSENESS.paragraph)) return undefined;
   const sentence = answer.slice(
     Math.max(figure.sentence.start, figure.start - 200),
     Math.min(figure.sentence.end, figure.end + 200),

@@ -100,7 +100,7 @@ function ofOwner(description: Description, entry: Entry, { ledger, answer }: Cas
   const group = otherGroup(description, fact, ledger, answer);
   if (group) return { type: 'wrong_entity', toldAs: group, signs: { group: true } };
   const owner = ownership.owners.find(({ field }) => PARTY.test(field));
-  if (!owner?.terms.length || owner.terms.every((term) => rankOf(term) > IN_SENTENCE)) return undefined;
+  if (!owner?.terms.length || owner.terms.every(description.isInSentence)) return undefined;
   const known = [...owner.terms, ...metric.terms, ...metric.sections, ...metric.surroundings];
   const isForeign = ({ term }: Word): boolean => !known.includes(term) && !isMeasure(term);
   const layers = figure.layers.filter(({ aside, closeness }) => !aside && closeness >= CLOSENESS.heading);

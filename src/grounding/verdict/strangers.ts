@@ -59,8 +59,7 @@ function unknownName(
 export function strangerOf(description: Description, entry: Entry, about: Case): Stranger | undefined {
   const { figure, hearing, rankOf } = description;
   const { fact, ownership, metric } = entry;
-  const isUnsaid = ({ text, terms }: Owner): boolean =>
-    isTitleCase(text) && terms.some((term) => rankOf(term) < IN_SENTENCE);
+  const isUnsaid = ({ text, terms }: Owner): boolean => isTitleCase(text) && !terms.every(description.isInSentence);
   const owner = fact.scope.prose ? undefined : ownership.owners.find(isUnsaid);
   const words = owner && unknownName(description, entry, about);
   const [first, last] = [words?.[0], words?.at(-1)];
