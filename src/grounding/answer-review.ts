@@ -1,4 +1,5 @@
 import { attribute, bestsOf } from './attribution/attribution';
+import type { Entry } from './attribution/catalog';
 import { companyOf } from './attribution/company-clues';
 import type { Description } from './attribution/description';
 import { presume, type Search } from './attribution/presumption';
@@ -23,6 +24,7 @@ export interface Review {
 
 /** A wrong figure misleads about so many on either side of it. */
 const NEAR = 8;
+/** Within so many figures, a value that is told again is looked at closely. */
 const ECHO = 3;
 const REFERS_BACK = /\b(?:that|this|those|these) \**$/i;
 
@@ -48,15 +50,24 @@ export function reviewAnswer(
     return { description, referents, holders, fits, company, bests: bestsOf(referents), plainness };
   }
 
+  /** Of two figures in a row with one value, one may have taken the other's. */
+  function isEcho(index: number, entry: Entry): boolean {
+    const { start } = figures[index] as Figure;
+    return (
+      presumed.slice(Math.max(0, index - ECHO), index + ECHO + 1).filter((it) => it === entry).length > 1 &&
+      !REFERS_BACK.test(exchange.answer.text.slice(Math.max(0, start - 8), start))
+    );
+  }
+
   function review(index: number): Review {
     const { description, plain } = searches[index] as Search;
     const inquire = (): Inquiry => inquiryOf(index);
-    // Of two figures in a row with one value, one may have taken the other's.
-    const isRepeated =
-      presumed.slice(Math.max(0, index - ECHO), index + ECHO + 1).filter((it) => it === plain).length > 1;
-    const { start } = description.figure;
-    const isEcho = isRepeated && !REFERS_BACK.test(exchange.answer.text.slice(Math.max(0, start - 8), start));
-    const explanations = explanationsOf(description, isEcho ? undefined : plain, inquire, about);
+    const explanations = explanationsOf(
+      description,
+      plain && !isEcho(index, plain) ? plain : undefined,
+      inquire,
+      about,
+    );
     const judgement = judge(explanations);
     derived[index] = judgement.explanation.operand;
     return { description, inquire, explanations, judgement };

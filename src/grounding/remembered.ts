@@ -15,3 +15,16 @@ export function remembered<Result>(compute: (text: string) => Result): (text: st
     return result;
   };
 }
+
+/** A function that works out each distinct key once. */
+export function cached<Key, Value>(): (key: Key, make: () => Value) => Value {
+  const values = new Map<Key, Value>();
+  return (key, make) => {
+    let value = values.get(key);
+    if (value === undefined) {
+      value = make();
+      values.set(key, value);
+    }
+    return value;
+  };
+}

@@ -1,4 +1,5 @@
 import type { Fact } from '../evidence/fact';
+import { cached } from '../remembered';
 import type { Catalog } from './catalog';
 import { bestDescribed, type Description } from './description';
 import { type Lineup, lineupOf } from './lineup';
@@ -29,12 +30,8 @@ export function candidateSearch(
     let lineup: Lineup | undefined;
     return { facts: own, lineup: () => (lineup ??= lineupOf(own.map(entryOf))) };
   }
-  const wholes = new Map<boolean, Field>();
-  function whole(ofDates: boolean): Field {
-    const field = wholes.get(ofDates) ?? fieldOf(facts, ofDates);
-    wholes.set(ofDates, field);
-    return field;
-  }
+  const wholes = cached<boolean, Field>();
+  const whole = (ofDates: boolean): Field => wholes(ofDates, () => fieldOf(facts, ofDates));
   const withFits = ({ facts, lineup }: Field, fits: Candidates['fits']): Candidates => ({ facts, lineup, fits });
 
   return (description) => {

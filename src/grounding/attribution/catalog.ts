@@ -4,7 +4,7 @@ import { CHANGE, type Label } from '../evidence/label';
 import { describePeriod, NO_PERIOD, type Period } from '../language/period';
 import { hintOf, isMeasure, spaced, termsIn } from '../language/terms';
 import { gather } from '../lists';
-import { remembered } from '../remembered';
+import { cached, remembered } from '../remembered';
 import { stageOf } from './stages';
 import { kindOf } from './value-fit';
 
@@ -64,19 +64,6 @@ const NUMBER_IN_A_NAME = /(?<!\d)\d{1,3}(?!\d)/g;
 const PARTICLE = /\b(?:before|after|through|our|delivered|reported)\b/g;
 const MAX_SURROUNDINGS = 40;
 const MAX_ORDERED = 1000;
-
-/** A function that works out each distinct key once. */
-function cached<Key, Value>(): (key: Key, make: () => Value) => Value {
-  const values = new Map<Key, Value>();
-  return (key, make) => {
-    let value = values.get(key);
-    if (value === undefined) {
-      value = make();
-      values.set(key, value);
-    }
-    return value;
-  };
-}
 
 const particlesOf = remembered((key) => (spaced(key).toLowerCase().match(PARTICLE) ?? []).map(hintOf));
 

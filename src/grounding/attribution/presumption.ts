@@ -98,12 +98,13 @@ export function presume(
     const { figure } = setting;
     const period = anchor?.sentence === figure.sentence ? anchor.period : undefined;
     const description = describe(setting, hear(setting, answer.text, likenessesOf), catalog.ownersOf, period);
-    const { facts, lineup: lineupOf, fits } = candidatesFor(description);
+    const { facts, lineup, fits } = candidatesFor(description);
     let scored: Suspect[] | undefined;
     function suspects(): Suspect[] {
-      const lineup = lineupOf();
-      if (seen?.lineup !== lineup) seen = { lineup, sightings: sightingsIn(answer, lineup) };
-      scored ??= suspectsOf(description, lineup, trailTo(setting, answer, seen.sightings), scoring);
+      if (scored) return scored;
+      const own = lineup();
+      if (seen?.lineup !== own) seen = { lineup: own, sightings: sightingsIn(answer, own) };
+      scored = suspectsOf(description, own, trailTo(setting, answer, seen.sightings), scoring);
       return scored;
     }
     const holders = facts.filter((fact) => fits.get(fact) === 'same').map(catalog.entryOf);
@@ -118,7 +119,7 @@ export function presume(
     presumed.push(entry);
     if (entry && !figure.date && !figure.baseline && !figure.timing.back && !entry.period.back)
       anchor = { sentence: figure.sentence, period: entry.period };
-    return { description, facts, lineup: lineupOf, fits, suspects, plain };
+    return { description, facts, lineup, fits, suspects, plain };
   });
   return { searches, presumed: withoutExchanges(searches, presumed) };
 }

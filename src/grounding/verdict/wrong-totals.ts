@@ -1,4 +1,6 @@
+import { MAX_SMALL_COUNT } from '../attribution/value-fit';
 import { type Fact, metricOf, periodOf } from '../evidence/fact';
+import { wordFor } from '../language/number-words';
 import { termOf, termsIn } from '../language/terms';
 import { type Derivation, fromMany } from './derivations';
 import { type Column, rowsNamedIn, tokensOf } from './operand-rows';
@@ -10,7 +12,6 @@ const SELECTS =
 /** All the words that it takes to ask for or tell a plain total or average. */
 const TELLS_A_WHOLE =
   /^(?:total\w*|sum\w*|combined|(?:al)?together|overall|all|across|averag\w+|avg|mean|per|each|ma[dk]es?|c[ao]mes?|there|ha(?:s|d|ve)|do(?:ing)?|summar\w+|calculate|give|show|tell)$/;
-const COUNTS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
 
 /** A total or average of some rows, where the words ask for all of them, or for others. */
 export function partialWhole(derivation: Derivation, column: Column, telling: Telling): Objection | undefined {
@@ -49,7 +50,8 @@ export function partialWhole(derivation: Derivation, column: Column, telling: Te
   const isExplained = (token: string): boolean =>
     !termOf(token) ||
     TELLS_A_WHOLE.test(token) ||
-    [`${rows.length}`, COUNTS[rows.length]].includes(token) ||
+    token === `${rows.length}` ||
+    (rows.length <= MAX_SMALL_COUNT && token === wordFor(rows.length)) ||
     [...metric, ...fields].includes(termOf(token)) ||
     column.bearers.has(token);
   // Any other word, even of the question, may pick rows by what they mean: "food", "still open".
