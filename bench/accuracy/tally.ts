@@ -63,10 +63,10 @@ export function tally(results: readonly Result[]): Tally {
   };
 }
 
-/** The measures that fall short of a target. */
+/** The measures that fall short of a target, or that no answer was there to measure. */
 export function misses(measured: Tally, target: Target): (keyof Tally)[] {
   return (Object.keys(target) as (keyof Tally)[]).filter((measure) => {
     const [{ count, of }, limit = 0] = [measured[measure], target[measure]];
-    return of > 0 && (measure === 'recall' || measure === 'typed' ? count / of < limit : count / of > limit);
+    return of === 0 || (measure === 'recall' || measure === 'typed' ? count / of < limit : count / of > limit);
   });
 }
