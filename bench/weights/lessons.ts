@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Review } from '../../src/grounding/answer-review';
 import { isSmallCount, significantDigits } from '../../src/grounding/attribution/value-fit';
 import { checkerBy, type FigureCheckOptions } from '../../src/grounding/check-figures';
-import { scoringBy, type Weights } from '../../src/grounding/points';
+import { chancesOf, scoringBy, type Weights } from '../../src/grounding/points';
 import type { Explanation } from '../../src/grounding/verdict/explanation';
 import { ERROR_TYPES } from '../../src/model/score';
 import type { LabelledAnswer } from '../accuracy/records';
@@ -90,7 +90,15 @@ export function culpritOf(
   const chance = ({ inquire, explanations }: Review): number =>
     explanations.length < 2 ? 2 : (inquire().holders[0]?.chance ?? -1);
   const canBe = ({ explanations }: Review): number => Number(explanations.some((it) => isOfType(it, type)));
-  return suspects.toSorted((a, b) => canBe(b) - canBe(a) || chance(a) - chance(b))[0];
+  // Once there are points, they tell best which figure a wrong label bears on.
+  const risk = ({ explanations }: Review): number =>
+    explanations.some(({ points }) => points.total)
+      ? chancesOf(explanations.map(({ points }) => points.total)).reduce(
+          (sum, it, at) => sum + (isOfType(explanations[at] as Explanation, type) ? it : 0),
+          0,
+        )
+      : 0;
+  return suspects.toSorted((a, b) => canBe(b) - canBe(a) || risk(b) - risk(a) || chance(a) - chance(b))[0];
 }
 
 /** A figure of a clean answer has an innocent explanation, and a labelled one an explanation of the labelled type. */

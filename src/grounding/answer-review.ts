@@ -44,7 +44,7 @@ export function reviewAnswer(
 
   function inquiryOf(index: number): Inquiry {
     const { description, suspects, fits } = searches[index] as Search;
-    const company = companyOf(settings, presumed, index);
+    const company = companyOf(settings, presumed, index, description.hearing);
     const referents = attribute(suspects(), company, scoring);
     const holders = referents.filter(({ entry }) => fits.get(entry.fact) === 'same');
     return { description, referents, holders, fits, company, bests: bestsOf(referents), plainness };

@@ -47,7 +47,7 @@ export function bestsOf(referents: readonly Referent[]): Record<Source, number> 
 export function suspectsOf(description: Description, lineup: Lineup, trail: Trail, scoring: Scoring): Suspect[] {
   const { hearing, setting, periodFit } = description;
   const words = lineup.longNames.length ? withoutNames(hearing, lineup.longNames) : hearing;
-  const [lead, namings] = [leadOf(words, lineup), namingsOf(hearing, lineup)];
+  const [lead, namings] = [leadOf(words, lineup, setting.figure), namingsOf(hearing, lineup)];
   const scored = (add: (points: Points) => void): Points => {
     const points = scoring();
     add(points);
@@ -60,7 +60,7 @@ export function suspectsOf(description: Description, lineup: Lineup, trail: Trai
     lineup.ownerships.map((it) => [
       it,
       scored((points) => {
-        addOwnerClues(points, it, hearing, namings, lineup);
+        addOwnerClues(points, it, hearing, namings, lineup, setting.turn);
         addTrailClues(points, it, trail);
       }),
     ]),

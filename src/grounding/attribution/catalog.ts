@@ -1,11 +1,11 @@
 import { createDirectory, type Directory, type Owner } from '../evidence/directory';
-import { type Fact, type Ledger, periodOf } from '../evidence/fact';
+import { type Fact, type Ledger, periodOf, type Scope } from '../evidence/fact';
 import { CHANGE, type Label } from '../evidence/label';
 import { describePeriod, NO_PERIOD, type Period } from '../language/period';
 import { hintOf, isMeasure, spaced, termsIn } from '../language/terms';
 import { gather } from '../lists';
 import { cached, remembered } from '../remembered';
-import { stageOf } from './stages';
+import { stageOf, stageOfField } from './stages';
 import { kindOf } from './value-fit';
 
 /** What some facts measure. */
@@ -24,6 +24,9 @@ export interface Metric {
   /** Its terms without those that only make it a change or a share. */
   readonly subject: readonly string[];
   readonly change: boolean;
+  readonly stage?: string;
+  /** Its labels as they are written, in lower case. */
+  readonly wording: string;
 }
 
 /** Whose some facts are. Facts with the same names share one. */
@@ -41,6 +44,7 @@ export interface Entry {
   readonly metric: Metric;
   readonly ownership: Ownership;
   readonly period: Period;
+  readonly days: readonly Period[];
   /** Equal for two facts of the same period. */
   readonly time: number;
   /** Its place among the facts of the evidence, or -1 where that is too large to be told in order. */
@@ -56,16 +60,21 @@ export interface Entry {
 export interface Catalog {
   readonly entryOf: (fact: Fact) => Entry;
   readonly ownersOf: Directory;
+  /** The days in the date fields of a record and of those that it is part of. */
+  readonly daysOf: (scope: Scope) => readonly Period[];
 }
 
+const NO_DAYS: readonly Period[] = [];
 const CURRENT = 'current';
 const NUMBER_IN_A_NAME = /(?<!\d)\d{1,3}(?!\d)/g;
 /** Small words that tell one field from another. */
-const PARTICLE = /\b(?:before|after|through|our|delivered|reported)\b/g;
+const PARTICLE = /\b(?:before|after|through|our|us|their|delivered|reported|over|now)\b/g;
 const MAX_SURROUNDINGS = 40;
 const MAX_ORDERED = 1000;
 
-const particlesOf = remembered((key) => (spaced(key).toLowerCase().match(PARTICLE) ?? []).map(hintOf));
+const particlesOf = remembered((key) =>
+  (spaced(key).toLowerCase().match(PARTICLE) ?? []).map((word) => hintOf(word === 'us' ? 'our' : word)),
+);
 
 const isWorded = ({ terms, aliases }: Label): boolean => terms.length + aliases.length > 0;
 
@@ -108,7 +117,9 @@ export function createCatalog(ledger: Ledger): Catalog {
       scope.prose || scope.subjects.length || key.period !== NO_PERIOD ? [] : (key.text.match(NUMBER_IN_A_NAME) ?? []);
     const particles = scope.prose || scope.subjects.length ? [] : particlesOf(key.text);
     const terms = [...new Set([...termsIn(labels), ...numbers, ...particles])];
-    const sections = [...new Set(termsIn(outer))].filter((term) => !terms.includes(term));
+    const sections = [
+      ...new Set([...termsIn(outer), ...gather(outer, ({ text }) => (text.length < 20 ? particlesOf(text) : []))]),
+    ].filter((term) => !terms.includes(term));
     const all = [...sections, ...terms];
     const surroundings = [...new Set(termsIn(scope.surroundings))].filter((term) => !all.includes(term));
     const style = scope.prose ? 'prose' : scope.subjects.length ? 'title' : 'field';
@@ -122,6 +133,10 @@ export function createCatalog(ledger: Ledger): Catalog {
       identity: numbered(`${all.filter((term) => term !== CURRENT)}|${aliases}`),
       subject: terms.filter((term) => term !== CHANGE && term !== 'percent' && term !== CURRENT),
       change: all.includes(CHANGE),
+      stage: scope.prose
+        ? undefined
+        : (stageOfField(key.text) ?? stageOfField((scope.subjects[0] ?? scope.sections.at(-1) ?? key).text)),
+      wording: labels.map(({ text }) => text.toLowerCase()).join(' '),
     }));
   }
 
@@ -151,6 +166,7 @@ export function createCatalog(ledger: Ledger): Catalog {
         ? ownershipOf([...named.map(({ text, terms }) => ({ field: 'section', text, terms })), ...owners])
         : ownershipsByList(owners, () => ownershipOf(owners)),
       period,
+      days: daysOf(scope),
       time: times(period, () => numbered(describePeriod(period.loose ? { ...period, window: undefined } : period))),
       place: ordered.indexOf(fact),
       record: records.indexOf(scope),
@@ -161,5 +177,15 @@ export function createCatalog(ledger: Ledger): Catalog {
     return entry;
   }
 
-  return { ownersOf, entryOf: (fact) => entries(fact, () => entryOf(fact)) };
+  let days: Map<Scope, Period[]> | undefined;
+  function daysOf(scope: Scope): readonly Period[] {
+    if (!days) {
+      days = new Map();
+      for (const { date, scope } of ordered)
+        if (date && !scope.prose) days.set(scope, [...(days.get(scope) ?? []), date]);
+    }
+    return days.size && !scope.prose ? (days.get(scope) ?? (scope.parent && daysOf(scope.parent)) ?? NO_DAYS) : NO_DAYS;
+  }
+
+  return { ownersOf, daysOf, entryOf: (fact) => entries(fact, () => entryOf(fact)) };
 }

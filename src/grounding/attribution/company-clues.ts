@@ -1,5 +1,6 @@
 import type { Points } from '../points';
 import type { Entry } from './catalog';
+import type { Hearing } from './hearing';
 import { relationOf } from './relations';
 import type { Setting } from './setting';
 import { scaleOf } from './value-fit';
@@ -18,6 +19,8 @@ export interface Company {
   readonly companions: readonly Companion[];
   /** The facts of the other figures of its sentence. */
   readonly mates: readonly Entry[];
+  /** Where the words stand that name the metrics of those facts. */
+  readonly spent: ReadonlyMap<string, string>;
   /** Where each fact is told by another figure, at the nearest. */
   readonly told: ReadonlyMap<Entry, string>;
   /** The share of those facts that have each metric, owner and period. */
@@ -102,6 +105,7 @@ export function companyOf(
   settings: readonly Setting[],
   presumed: readonly (Entry | undefined)[],
   index: number,
+  { said }: Hearing,
 ): Company {
   const own = settings[index] as Setting;
   const [before, after] = [neighboursOf(settings, presumed, index, -1), neighboursOf(settings, presumed, index, 1)];
@@ -111,11 +115,15 @@ export function companyOf(
   const shares = new Map<unknown, number>();
   for (const { metric, ownership, time } of told.keys())
     for (const key of [metric, ownership, time]) shares.set(key, (shares.get(key) ?? 0) + 1 / told.size);
+  const mates = all
+    .filter(({ isMate, setting, distance }) => isMate && !setting.figure.date && distance <= NEAR)
+    .map(({ entry }) => entry);
+  const spent = new Map<string, string>();
+  for (const { metric } of mates) for (const term of metric.terms) spent.set(term, said.get(term)?.zone ?? 'unsaid');
   return {
     companions: companionsAmong(own, before, true).concat(companionsAmong(own, after, false)),
-    mates: all
-      .filter(({ isMate, setting, distance }) => isMate && !setting.figure.date && distance <= NEAR)
-      .map(({ entry }) => entry),
+    mates,
+    spent,
     told,
     shares,
   };
@@ -137,7 +145,19 @@ function stepOf(entry: Entry, other: Entry): string {
 }
 
 /** Adds what the other figures say for and against a fact. */
-export function addCompanyClues(points: Points, entry: Entry, { companions, told, shares }: Company): void {
+export function addCompanyClues(
+  points: Points,
+  entry: Entry,
+  { companions, mates, told, shares, spent }: Company,
+): void {
+  const { scope } = entry.fact;
+  if (mates.some((it) => it !== entry && it.fact.scope === scope))
+    points.add('record of a neighbour', entry.ownership.owners[0] && scope.names.length ? 'named' : 'nameless');
+  const { terms } = entry.metric;
+  for (const term of spent.size ? terms : []) {
+    const zone = spent.get(term);
+    if (zone) points.add('word of a neighbour', zone, 1 / Math.sqrt(terms.length));
+  }
   for (const { entry: other, topic, news, trend } of companions) {
     const relation = relationOf(entry, other);
     points.add(topic, relation);

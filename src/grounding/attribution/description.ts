@@ -2,8 +2,9 @@ import type { Directory } from '../evidence/directory';
 import type { Fact, Scope } from '../evidence/fact';
 import type { Label } from '../evidence/label';
 import { CLOSENESS, type Figure } from '../figures/figures';
-import { NO_PERIOD, type Period, resolved, within } from '../language/period';
+import { isDayOf, NO_PERIOD, type Period, resolved, within } from '../language/period';
 import { gather } from '../lists';
+import type { Catalog } from './catalog';
 import { type Hearing, IN_SENTENCE } from './hearing';
 import { CONFLICT, periodFit } from './period-fit';
 import type { Setting } from './setting';
@@ -24,13 +25,18 @@ export interface Description {
   readonly relevance: (fact: Fact) => number;
 }
 
-/** More than a word of the question adds to a fact's relevance. */
-const PLAIN_LEAD = 0.1;
+/** More than a word of a heading adds to a fact's relevance. */
+const PLAIN_LEAD = 0.3;
 const PER_KEY = 3;
 const MAX_PERIODS = 1000;
 
 /** The description of a figure. `anchor` is the period of the figure before it in its sentence. */
-export function describe(setting: Setting, hearing: Hearing, ownersOf: Directory, anchor?: Period): Description {
+export function describe(
+  setting: Setting,
+  hearing: Hearing,
+  { ownersOf, daysOf }: Catalog,
+  anchor?: Period,
+): Description {
   const { figure } = setting;
   const rankOf = (term: string): number => hearing.mentionOf(term)?.rank ?? 0;
   const weight = (term: string): number => ((hearing.said.get(term)?.rank ?? 0) / CLOSENESS.own) ** 2;
@@ -68,7 +74,18 @@ export function describe(setting: Setting, hearing: Hearing, ownersOf: Directory
     figure.layers.some(({ closeness }) => closeness === CLOSENESS.paragraph) &&
     periods.some(({ month }) => month);
   const fits = new Map<Period, number>();
-  function fitOf({ scope, key }: Fact): number {
+  const namesMonth = periods.some(({ month }) => month);
+  function fitOf(fact: Fact): number {
+    const fit = fitOfPeriod(fact);
+    if (fit > 0 || !namesMonth || fact.key.period !== NO_PERIOD) return fit;
+    const { period } = fact.scope;
+    if (period.month && !period.day) return fit;
+    // "Acme follows on May 1 with $5M" gives one of the record's dates, and not the day on which it was read.
+    const isOfRecord = daysOf(fact.scope).some((day) => periods.some((said) => isDayOf(said, day)));
+    return isOfRecord ? Number(explicit || inSentence === true) : fit;
+  }
+
+  function fitOfPeriod({ scope, key }: Fact): number {
     // A deadline that was named for an earlier record says nothing of the next.
     if (carriedDay && scope.incidental && key.period === NO_PERIOD && scope.period.day && !scope.prose) return 0;
     const period = within(scope.period, key.period);

@@ -14,6 +14,7 @@ const NET = /\bnet$|net.?(?:flow|add|new|change)|ebit|margin|return\b|cash flow/
 /** A minus on one of these cannot be a way of writing an outlay. */
 const NO_OUTLAY = /uplift|increase|growth|margin|score|nps/i;
 
+const RESULT = /^(?:(?:gross|net|operating|contribution) )?(?:profit|margin|ebitda)(?: [a-z]{3})?$/i;
 const BELOW_ZERO = /^(?:los[eist]|negative|minus|below|under|red$|deficit|unprofit)/i;
 
 /** Words that can stand for the minus of a level or of a growth rate. */
@@ -25,7 +26,7 @@ const FOR_A_MINUS = new RegExp(
 const OWED =
   /\b(?:ow(?:e[sd]?|ing)|overdra\w+|overpa\w+|debt\w*|debit|credit\w*|[cd]r|card|loan|mortgage|borrow\w*|due|overdue|outstanding|unpaid|arrears|payable|liabilit\w+|refund\w*|favou?r)\b/i;
 
-const SPAN = /^(?:year|quarter|month|week|day)$/;
+const SPAN = /^(?:year|quarter|month|week|day|hr)$/;
 
 /** Whether a fact is the size of a move rather than a level. */
 export function isChange(fact: Fact): boolean {
@@ -40,8 +41,10 @@ function titlesOf(fact: Fact): string[] {
 /** Whether a fact says that something is over (1) or under (-1) its mark; 0 when its name leaves that open. */
 function sideOf({ key, value, scope }: Fact): number {
   if (scope.prose) return 0;
-  if (/shortfall|deficit|underspend|remaining/i.test(key.text)) return -Math.sign(value);
-  if (/overrun|surplus|overage|overspend|excess/i.test(key.text)) return Math.sign(value);
+  if (/underspend|remaining/i.test(key.text)) return -Math.sign(value);
+  // A deficit is written with either sign.
+  if (/shortfall|deficit/i.test(key.text)) return value > 0 ? -1 : 0;
+  if (/overrun|surplus|overage|overspend|exce(?:ss|eded)/i.test(key.text)) return Math.sign(value);
   return /gap/i.test(key.text) && value < 0 ? -1 : 0;
 }
 
@@ -56,7 +59,7 @@ function outcomeOf(fact: Fact): number {
   if (plain && isTwoWay) return plain * sign;
   if (plain === -1) return -1;
   // A cash flow statement turns the sign of gains.
-  if (titles.some((title) => COST.test(title) || (sign < 0 && /gain/i.test(title)))) return 0;
+  if (titles.some((title) => COST.test(title) || (sign < 0 && /gain|profit on|fair value/i.test(title)))) return 0;
   return sign < 0 || plain || titles.some((title) => NET.test(title)) ? sign : 0;
 }
 
@@ -115,7 +118,9 @@ function isSignedLevel(figure: Figure, fact: Fact): boolean {
   if (isChange(fact) || holdsMinus) return false;
   const own = unitOf(fact);
   // Scales of temperature have different zeros, so a conversion may turn the sign.
-  return own?.dimension === 'temperature' ? (figure.unit ?? own) === own : isPlainBalance(figure, fact);
+  if (own?.dimension === 'temperature') return (figure.unit ?? own) === own;
+  const isResult = !fact.scope.subjects.length && RESULT.test(spaced(fact.key.text));
+  return isResult || isPlainBalance(figure, fact);
 }
 
 /** Whether a value below zero is told as a plain one, with no word near it that could stand for the minus. */
@@ -145,9 +150,12 @@ function addsMinus(figure: Figure, fact: Fact): boolean {
 /** Whether a figure is told per one span of time, and its fact per another. */
 function contradictsSpan({ per, unit }: Figure, fact: Fact): boolean {
   const { key, scope } = fact;
-  if (!per || unit?.dimension === 'time') return false;
+  if (!per || /annual\w*[_ ]?(?:bill|plan|pay)/i.test(key.text)) return false;
   // A field's name may give its span by a bare word or an abbreviation: `lease_eur_month`, `mrr`.
-  const named = scope.prose || /\d/.test(key.text) ? [] : key.terms.filter((term) => SPAN.test(term));
+  const named =
+    scope.prose || unit?.dimension === 'time' || /\d/.test(key.text)
+      ? []
+      : key.terms.filter((term) => SPAN.test(term)).map((term) => term.replace('hr', 'hour'));
   const said = titlesOf(fact)
     .slice(0, scope.subjects.length + 1)
     .flatMap(spansIn);

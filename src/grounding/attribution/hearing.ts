@@ -1,7 +1,7 @@
 import { CHANGE } from '../evidence/label';
 import { CLOSENESS, type Layer } from '../figures/figures';
 import { isAlias } from '../language/glossary';
-import { hasCapital, hintOf, isTitleCase, termOf, type Word } from '../language/terms';
+import { hasCapital, isTitleCase, termOf, type Word, wordOf } from '../language/terms';
 import type { Likenesses } from './likenesses';
 import type { Setting } from './setting';
 
@@ -29,6 +29,8 @@ const RANKS = {
   /** Said of what an earlier figure is compared with. */
   compared: 4.8,
   passing: 4.5,
+  /** After "not". */
+  denied: 4.4,
   'earlier line': 4,
   context: 3,
   question: 2,
@@ -89,6 +91,11 @@ function zoneOf(
   return word.start < figure.start ? 'before' : 'after';
 }
 
+const isDenied = (text: string, { term, start }: Word): boolean =>
+  term !== '' &&
+  text[start - 2] === 't' &&
+  /(?:\bnot|n['’]t|\bnot yet) $/.test(text.slice(Math.max(0, start - 9), start));
+
 /** Hears the words around a figure. */
 export function hear(setting: Setting, text: string, likenessesOf: (term: string) => Likenesses): Hearing {
   const { figure, numerals } = setting;
@@ -97,10 +104,10 @@ export function hear(setting: Setting, text: string, likenessesOf: (term: string
     const isInSentence = layer.closeness > CLOSENESS.paragraph;
     const origin = layer.closeness <= CLOSENESS.context ? (layer.words.at(-1)?.end ?? 0) : figure.start;
     for (const word of layer.words) {
-      const hint = isInSentence ? hintOf(word.text) : '';
+      const hint = isInSentence ? word.hint : '';
       const known = said.get(word.term);
       if (!hint && (!word.term || (known && !isInSentence && known.rank > layer.closeness))) continue;
-      const zone = zoneOf(layer, word, setting);
+      const zone = isInSentence && isDenied(text, word) ? 'denied' : zoneOf(layer, word, setting);
       const mention = {
         zone,
         word,
@@ -115,7 +122,7 @@ export function hear(setting: Setting, text: string, likenessesOf: (term: string
     if ((said.get(word.term)?.rank ?? 0) < RANKS[zone]) said.set(word.term, { zone, rank: RANKS[zone] - 0.01, word });
   }
   if (figure.change) {
-    const word = { term: CHANGE, text: '', start: figure.start, end: figure.start };
+    const word = wordOf(CHANGE, '', figure.start, figure.start);
     said.set(CHANGE, { zone: 'before', rank: RANKS.before, word });
   }
   const own: Mention[] = [];

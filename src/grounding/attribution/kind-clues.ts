@@ -16,6 +16,7 @@ function sortOf({ figure: { unit, scale } }: Setting): string {
 function sizeOf({ fact }: Entry): string {
   const size = Math.abs(fact.value * scaleOf(fact));
   if (!size) return 'zero';
+  if (fact.value > 1980 && fact.value < 2060 && Number.isInteger(fact.value)) return 'like a year';
   if (size >= 300) return size >= 10_000 ? 'ten thousands' : 'hundreds';
   return Number.isInteger(size) ? 'small and whole' : size <= 2 ? 'a fraction' : 'small';
 }
@@ -42,6 +43,8 @@ export function addKindClues(points: Points, setting: Setting, entry: Entry, { e
   const unit = unitOf(fact);
   if (unit && unit.dimension === figure.unit?.dimension && unit.name !== '$' && figure.unit.name !== '$')
     points.add('unit', unit.name === figure.unit.name ? 'same' : 'converted');
+  if (unit && setting.lentUnit)
+    points.add('unit lent by the figure before', unit === setting.lentUnit ? unit.dimension : 'other');
   points.add('change told as', role, metric.change);
   points.add('plan told as', role, metric.terms.includes('target'));
   points.add(

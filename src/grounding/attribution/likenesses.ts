@@ -1,4 +1,4 @@
-import { hintOf, isMeasure, relativesOf, resembles, type Word } from '../language/terms';
+import { isMeasure, relativesOf, resembles, type Word } from '../language/terms';
 
 /** The words of an answer that are not a term, and may stand for it. */
 export interface Likenesses {
@@ -12,7 +12,7 @@ export interface Likenesses {
 
 function searchAmong(words: readonly Word[]): (term: string) => Likenesses {
   const spoken = new Set(words.map(({ term }) => term));
-  const hinted = new Set(words.map(({ text }) => hintOf(text)));
+  const hinted = new Set(words.map(({ hint }) => hint));
   const tokens = words.filter((word, at) => word.start !== words[at - 1]?.start);
   const initials = tokens.map(({ text }) => text.toLowerCase().charAt(0)).join('');
   const known = new Map<string, Likenesses>();

@@ -15,6 +15,8 @@ export interface Standing {
   readonly extreme: number;
   /** Whether it rose (1) or fell (-1) from the value before it. */
   readonly move: number;
+  /** For a figure of running text, how it stands in time to those of its like. */
+  readonly succession?: string;
   /** It is the first of its kind in its record. */
   readonly first: boolean;
 }
@@ -28,6 +30,8 @@ export interface Lineup {
   readonly standings: readonly Standing[];
   /** The terms that some of the metrics have, and others lack. */
   readonly tellingTerms: readonly string[];
+  /** How well each term of a metric or section tells that from the others. */
+  readonly rarity: ReadonlyMap<string, number>;
   /** The terms of all the metrics, sections and owners. */
   readonly terms: ReadonlySet<string>;
   /** The names of several words. */
@@ -35,6 +39,9 @@ export interface Lineup {
   /** The owners that some of the entries have, and others lack. */
   readonly tellingOwners: readonly Owner[];
 }
+
+const RECALLS = /\b(?:was|were|had|previous\w*|earlier|original\w*|started|old|first|before)\b/i;
+const REVISES = /\b(?:now|revised|current\w*|latest|new|today|updated)\b/i;
 
 function countsOf(items: readonly string[]): Map<string, number> {
   const counts = new Map<string, number>();
@@ -50,7 +57,31 @@ function gapBetween({ year, quarter, month }: Period, latest: Period): Grain | u
   return months === 1 ? 'month' : months === 3 ? 'quarter' : undefined;
 }
 
-function standingOf(entry: Entry, alike: readonly Entry[], record: readonly Entry[]): Standing {
+/** Two statements of a like amount in like words are often one thing at two times, and the later replaces the earlier. */
+function successionOf(entry: Entry, all: readonly Entry[]): string | undefined {
+  const sizeOf = ({ fact }: Entry): number => fact.value * (fact.scale ?? 1);
+  const kin = all.filter(
+    (it) =>
+      it !== entry &&
+      it.fact.scope.prose &&
+      it.fact.unit === entry.fact.unit &&
+      Math.abs(Math.log(sizeOf(it) / sizeOf(entry))) < 1.6 &&
+      it.fact.key.terms.some((term) => entry.fact.key.terms.includes(term)),
+  );
+  if (!kin.length) return undefined;
+  const orders = kin.map((it) => orderOf(it, entry));
+  if (orders.includes('later')) return 'replaced';
+  if (orders.includes('earlier')) return 'replacing';
+  if (RECALLS.test(entry.fact.key.text) || (entry.period.year && kin.some(({ period }) => !period.year)))
+    return 'recalled';
+  return REVISES.test(entry.fact.key.text)
+    ? 'revised'
+    : kin.some((it) => it.place > entry.place)
+      ? 'said first'
+      : 'said last';
+}
+
+function standingOf(entry: Entry, alike: readonly Entry[], record: readonly Entry[], all: readonly Entry[]): Standing {
   const { fact, kind, place } = entry;
   let [earlier, later, others, larger, smaller] = [0, 0, 0, 0, 0];
   let latest = entry;
@@ -73,6 +104,7 @@ function standingOf(entry: Entry, alike: readonly Entry[], record: readonly Entr
     gap: later ? gapBetween(entry.period, latest.period) : undefined,
     extreme: Number(!larger) - Number(!smaller),
     move: before ? Math.sign(fact.value - before.fact.value) : 0,
+    succession: fact.scope.prose && !fact.date ? successionOf(entry, all) : undefined,
     first: !record.some((it) => it.kind === kind && it.place < place),
   };
 }
@@ -94,14 +126,16 @@ export function lineupOf(entries: readonly Entry[]): Lineup {
   const termCounts = countsOf(
     gather(metrics, ({ terms, labels }) => [...terms, ...gather(labels, (it) => it.aliases)]),
   );
+  const uses = countsOf(gather(metrics, ({ terms, sections }) => terms.concat(sections)));
   const nameCounts = countsOf(gather(ownerships, ({ names }) => names));
   const owners = new Map(gather(ownerships, (it) => it.owners).map((owner) => [owner.text, owner]));
   return {
     entries,
     metrics,
     ownerships,
-    standings: entries.map((entry) => standingOf(entry, alike(entry), record(entry))),
+    standings: entries.map((entry) => standingOf(entry, alike(entry), record(entry), entries)),
     tellingTerms: [...termCounts.keys()].filter((term) => (termCounts.get(term) ?? 0) < metrics.length),
+    rarity: new Map([...uses].map(([term, count]) => [term, Math.log(metrics.length / count) / 2])),
     terms: new Set([
       ...termCounts.keys(),
       ...gather(metrics, ({ sections }) => sections),

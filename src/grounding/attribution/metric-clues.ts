@@ -1,3 +1,4 @@
+import type { Span } from '../language/outline';
 import { classOf } from '../language/terms';
 import type { Points } from '../points';
 import type { Metric } from './catalog';
@@ -6,13 +7,14 @@ import type { Lineup } from './lineup';
 
 /** Words that narrow a metric. People leave some out freely ("total") and others never ("excluding"). */
 const QUALIFIERS = new Set(
-  'total net gros actual count percent rat current chang target forecast weight averag median minimum maximum exclud remain parent new'.split(
+  'total net gros actual count percent rat current chang target forecast weight averag median minimum maximum exclud remain parent new list start open low high original previou peer team requir availabl final befor'.split(
     ' ',
   ),
 );
 
-const topicsOf = (style: string): Record<'said' | 'like' | 'whole' | 'unsaid', string> => ({
+const topicsOf = (style: string): Record<'said' | 'rare' | 'like' | 'whole' | 'unsaid', string> => ({
   said: `${style} said`,
+  rare: `${style} said, by rarity`,
   like: `${style} paraphrased`,
   whole: `${style} as a whole`,
   unsaid: `${style} unsaid`,
@@ -33,6 +35,7 @@ export interface Lead {
   readonly count: number;
   /** One of them stands right before the figure. */
   readonly hasVerb: boolean;
+  readonly figure: Span;
   /** Tells whether nearer words may be some metric's in other terms. */
   readonly topic: string;
 }
@@ -41,7 +44,7 @@ export interface Lead {
 const TIE = 0.3;
 
 /** The lead of a figure. */
-export function leadOf({ own, mentionOf, relativeOf }: Hearing, { tellingTerms, terms }: Lineup): Lead {
+export function leadOf({ own, mentionOf, relativeOf }: Hearing, { tellingTerms, terms }: Lineup, figure: Span): Lead {
   const isStrange = (mention: Mention): boolean =>
     !terms.has(mention.word.term) &&
     !tellingTerms.some((term) => mentionOf(term) === mention || relativeOf(term) === mention);
@@ -51,6 +54,7 @@ export function leadOf({ own, mentionOf, relativeOf }: Hearing, { tellingTerms, 
   const nearer = isParaphrased ? ', past a paraphrase' : own.some(isStrange) ? ', among strange ones' : '';
   return {
     rank,
+    figure,
     count: ranks.filter((it) => it > rank - TIE).length,
     hasVerb: tellingTerms.some((term) => mentionOf(term)?.zone === 'before'),
     topic: `nearest metric words${nearer}`,
@@ -81,6 +85,17 @@ export function coverageOf(metric: Metric, hearing: Hearing, rank: number): numb
 
 const sortOf = (term: string): string => (classOf(term) ? 'known word' : term.length < 5 ? 'short word' : 'word');
 
+const GAPS = ['none', 'one', 'two', 'three', 'four', 'more'].map((count) => [`${count} before`, `${count} after`]);
+
+/** How many words stand between a word and a figure, and on which side. */
+function gapOf(text: string, word: Span, figure: Span): string {
+  const isAfter = word.start > figure.start;
+  const end = isAfter ? word.start : figure.start;
+  let spaces = 0;
+  for (let at = isAfter ? figure.end : word.end; at < end && spaces < GAPS.length; at++) if (text[at] === ' ') spaces++;
+  return GAPS[Math.max(0, spaces - 1)]?.[Number(isAfter)] ?? '';
+}
+
 function addQualifierClue(points: Points, term: string, mention: Mention | undefined): void {
   if (QUALIFIERS.has(term)) points.add(QUALIFIER_TOPICS[mention ? reachOfRank(mention.rank) : 'unsaid'], term);
 }
@@ -95,7 +110,13 @@ function addFormClue(points: Points, { labels }: Metric, { word }: Mention, shar
 }
 
 /** Adds what the words around a figure say of the terms that name a metric. */
-function addNamingClues(points: Points, metric: Metric, hearing: Hearing, lead: Lead, { tellingTerms }: Lineup): void {
+function addNamingClues(
+  points: Points,
+  metric: Metric,
+  hearing: Hearing,
+  lead: Lead,
+  { tellingTerms, rarity }: Lineup,
+): void {
   const { terms, style } = metric;
   const topics = TOPICS[style];
   const share = 1 / Math.sqrt(terms.length);
@@ -108,13 +129,28 @@ function addNamingClues(points: Points, metric: Metric, hearing: Hearing, lead: 
     if (relative && relative.rank > rank + TIE) {
       points.add(topics.like, relative.word.term ? reachOfRank(relative.rank) : 'hinted', share);
       points.add(topics.like, 'nearest', relative.rank > lead.rank + TIE && share);
+      points.add('paraphrase', relative.zone, share);
+      points.add('paraphrase of a word also said', reachOfRank(relative.rank), rank > 0 && share);
+      points.add(
+        'paraphrase by a word of the evidence',
+        reachOfRank(relative.rank),
+        rarity.has(relative.word.term) && share,
+      );
     }
     if (style !== 'prose') addQualifierClue(points, term, mention);
     if (!mention) {
       points.add(topics.unsaid, sortOf(term), !QUALIFIERS.has(term) && share);
+      points.add(topics.unsaid, 'rarity', rarity.get(term));
       return;
     }
     points.add('metric said', mention.zone, share);
+    points.add(topics.rare, mention.zone, rarity.get(term));
+    if (rank > OWN && mention.word.text)
+      points.add('words between', gapOf(hearing.text, mention.word, lead.figure), share);
+    if (rank > IN_SENTENCE)
+      points.add(topics.said, 'in its very word', metric.wording.includes(mention.word.text.toLowerCase()) && share);
+    if (at && mention.word.start - (mentions[at - 1]?.word.end ?? 0) === 1)
+      points.add('words in a row', reachOfRank(rank));
     points.add(topics.said, reachOfRank(rank), share);
     points.add(topics.said, 'right beside it', isAdjacent(mention) && share);
     points.add(topics.said, 'in another spelling', mention.word.term !== term && share);
@@ -146,12 +182,13 @@ export function addMetricClues(points: Points, metric: Metric, hearing: Hearing,
     const mention = hearing.mentionOf(term);
     addQualifierClue(points, term, mention);
     points.add('section', mention?.zone ?? 'unsaid', 1 / Math.sqrt(sections.length));
+    points.add('section, by rarity', mention ? reachOfRank(mention.rank) : 'unsaid', lineup.rarity.get(term));
   }
   for (const term of surroundings) {
     const mention = hearing.said.get(term);
     if (mention)
       points.add(
-        style === 'prose' ? 'passage' : 'caption',
+        style === 'prose' ? 'passage' : lineup.rarity.has(term) ? 'caption, a word of another metric' : 'caption',
         reachOfRank(mention.rank),
         1 / Math.sqrt(surroundings.length),
       );

@@ -47,6 +47,7 @@ function namingOf(owner: Owner, { said, mentionOf }: Hearing, { tellingOwners }:
 export function namingsOf(hearing: Hearing, lineup: Lineup): Namings {
   const found = lineup.tellingOwners.map((owner) => namingOf(owner, hearing, lineup)).filter((it) => it !== undefined);
   const isPartOf = (short: Naming, long: Naming): boolean =>
+    long.owner.terms.length * long.share > short.owner.terms.length * short.share &&
     long.owner.terms.length > short.owner.terms.length &&
     Math.abs(long.mention.word.start - short.mention.word.start) < MAX_NAME_SPAN &&
     long.mention.zone === short.mention.zone &&
@@ -76,6 +77,7 @@ export function addOwnerClues(
   hearing: Hearing,
   namings: Namings,
   lineup: Lineup,
+  turn: string,
 ): void {
   const own = ownership.owners.filter(({ text }) => lineup.tellingOwners.some((it) => it.text === text));
   const mine = namings.filter(({ owner }) => ownership.names.includes(owner.text));
@@ -92,6 +94,7 @@ export function addOwnerClues(
       points.add(!naming.sure ? 'owner hinted' : principal ? 'owner named' : 'attribute named', zone);
       points.add('any owner said', zone);
       points.add('owner', 'share of name', naming.share);
+      points.add('owner', 'named by a word of a metric', lineup.rarity.has(naming.mention.word.term));
       if (rival && rival.mention.rank > rank)
         points.add(
           principal ? 'rival owner nearer' : 'rival attribute nearer',
@@ -105,6 +108,7 @@ export function addOwnerClues(
   }
   const [nearest] = mine;
   if (nearest && nearest === namings[0]) points.add('nearest owner', reachOfRank(nearest.mention.rank));
+  if (nearest && turn) points.add(`turning ${turn}`, reachOfRank(nearest.mention.rank));
   if (nearest && !foreign) points.add('only owner named', reachOfRank(nearest.mention.rank));
   // In "Dana led West with $5M" the figure is Dana's, though her group is named nearer.
   const member = others.find(

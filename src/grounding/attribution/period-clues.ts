@@ -1,4 +1,4 @@
-import { calendarAgreement, type Grain, isDated, type Period } from '../language/period';
+import { calendarAgreement, type Grain, isDated, isDayOf, type Period } from '../language/period';
 import type { Points } from '../points';
 import type { Entry } from './catalog';
 import type { Standing } from './lineup';
@@ -9,6 +9,7 @@ import type { Setting } from './setting';
 const BEARINGS = {
   agrees: 1,
   conflicts: -1,
+  'a date of its record': 1,
   'same basis': 1,
   'other basis': -1,
   'same window': 1,
@@ -62,17 +63,15 @@ function bearingOf(said: Period, actual: Period, standing: Standing): Bearing | 
 }
 
 /** Adds what the periods around a figure say for and against a fact's. `fit` is how well that agrees with the figure's timing. */
-export function addPeriodClues(
-  points: Points,
-  setting: Setting,
-  { period, fact }: Entry,
-  standing: Standing,
-  fit: number,
-): void {
-  const { figure, role, tense, times, dating: source } = setting;
-  const { recency } = standing;
+export function addPeriodClues(points: Points, setting: Setting, entry: Entry, standing: Standing, fit: number): void {
+  const { figure, role, tense, times, when, dating: source } = setting;
+  const { period, fact } = entry;
+  const { recency, succession } = standing;
+  const { stage } = entry.metric;
+  if (stage) points.add(`${stage} field`, when || (figure.date ? `${tense} date` : role));
   if (figure.date) {
     points.add(`${tense} date`, fact.key.period.back ? 'a step back' : recency);
+    if (when) points.add(`told as ${when}`, recency);
     return;
   }
   const isDeadline = fact.scope.incidental === true && recency === 'only';
@@ -94,14 +93,26 @@ export function addPeriodClues(
     source !== 'period of the question';
   if (!isPlaced) points.add(source, recency);
   for (const { place, mention, near } of times) {
-    const bearing = bearingOf(mention.period, period, standing);
+    const ofPeriod = bearingOf(mention.period, period, standing);
+    const isOfRecord = ofPeriod !== 'agrees' && entry.days.some((day) => isDayOf(mention.period, day));
+    const bearing = isOfRecord ? 'a date of its record' : ofPeriod;
     if (!bearing) continue;
     const side = BEARINGS[bearing];
     points.add(near ? 'period nearby' : 'period further off', bearing, isDeadline ? 0.5 : 1);
     if (side) points.add(side > 0 ? 'period in favour' : 'period against', place, isDeadline ? 0.5 : 1);
+    if (mention.period.back && !figure.baseline && !mention.compared)
+      points.add(period.back ? 'last, for a step back' : 'last, for a date', bearing);
     if (place.startsWith('base')) points.add('period as a base', bearing);
     isPlaced ||= near && side !== 0;
   }
   if (!isPlaced) points.add(`${role} in time`, recency);
+  if (succession && !isPlaced)
+    points.add(
+      when || role === 'origin' || role === 'past' ? `statement told as ${when || 'past'}` : 'statement',
+      succession,
+    );
+  if (when) points.add(`told as ${when}`, period.window && !/\d/.test(period.window) ? 'to date' : recency);
+  if (when && !isPlaced && !period.back && entry.ownership.stage === undefined)
+    points.add(`told as ${when}`, 'dated', isDated(period));
   points.add(`${role} in time`, 'a step back', period.back !== undefined);
 }

@@ -13,6 +13,13 @@ const ALIKE = new Set([
   'year 6 months',
   '3 months 90 days',
   '3 months 13 weeks',
+  '30 days 4 weeks',
+  '30 days 28 days',
+  '30 days 1 months',
+  'week 7 days',
+  '12 months 365 days',
+  '12 months 52 weeks',
+  '12 months 4 quarters',
 ]);
 
 function windowAgreement(said: Period, actual: Period): number {
@@ -73,6 +80,7 @@ export function periodFit(figure: Figure, actual: Period, anchor?: Period): numb
     const named = timing.back !== 'period' && actual.back !== 'period';
     if (named && (actual.back ? actual.back !== timing.back : actual.loose && actual.window === timing.back))
       return CONFLICT;
+    if (timing.back !== 'year' && named && actual.window === '12 months') return CONFLICT;
     return basis + (named && actual.back && !isDated(actual) ? 0.5 : 0);
   }
   if (!timing.periods.length) return actual.back && !baseline && !figure.extreme ? CONFLICT : basis;

@@ -97,7 +97,7 @@ export function presume(
   const searches = settings.map((setting, index) => {
     const { figure } = setting;
     const period = anchor?.sentence === figure.sentence ? anchor.period : undefined;
-    const description = describe(setting, hear(setting, answer.text, likenessesOf), catalog.ownersOf, period);
+    const description = describe(setting, hear(setting, answer.text, likenessesOf), catalog, period);
     const { facts, lineup, fits } = candidatesFor(description);
     let scored: Suspect[] | undefined;
     function suspects(): Suspect[] {
@@ -115,7 +115,13 @@ export function presume(
       plain ??
       (isSure
         ? holders[0]
-        : likeliest(description, holders, suspects(), companyOf(settings, presumed, index), scoring));
+        : likeliest(
+            description,
+            holders,
+            suspects(),
+            companyOf(settings, presumed, index, description.hearing),
+            scoring,
+          ));
     presumed.push(entry);
     if (entry && !figure.date && !figure.baseline && !figure.timing.back && !entry.period.back)
       anchor = { sentence: figure.sentence, period: entry.period };

@@ -1,11 +1,12 @@
 import type { Figure } from '../figures/figures';
 import { DOWN, UP } from '../language/cue-words';
-import { valueOfWords } from '../language/number-words';
 import { inside } from '../language/outline';
 import type { Passage } from '../language/passage';
 import { hasCapital, isMeasure, type Word } from '../language/terms';
+import type { Unit } from '../language/units';
 import { matchesOf } from '../lists';
 import { datingOf, type NearbyTime, timesAround } from './nearby-times';
+import { numeralsIn } from './numerals';
 
 /** How a figure sits among the answer's other figures. */
 export interface Setting {
@@ -51,6 +52,12 @@ export interface Setting {
   readonly dating: string;
   /** The small numbers beside it that may be part of a label, as in "6-month retention" and "tier 2". */
   readonly numerals: readonly Word[];
+  /** Its clause turns from the owner at hand to a range, to others or to all. */
+  readonly turn: string;
+  /** The word of its clause that says how recent it is. */
+  readonly when: string;
+  /** For a bare number, the unit of the figure before it in its sentence. */
+  readonly lentUnit?: Unit;
   /** Its sentence singles out the largest (1) or the smallest (-1). */
   readonly superlative: number;
 }
@@ -74,11 +81,11 @@ const PAST = /\b(?:was|were|had|used to|earlier|originally|initially|started|beg
 const FUTURE = /\b(?:will|would|should|expect\w*|project\w*|on track|due)\b[^,;]*$/;
 const SUPERLATIVE =
   /\b(?:(larg|bigg|high|strong|fast|long|old|b)est|(leads?|led|top|most|peak\w*)|(?:small|low|weak|slow|short)est|worst|least|trails?)\b/i;
-const SMALL = '(\\d{1,3}|one|two|three|four|five|six|nine|twelve)';
-const LABELLING_NUMBER = new RegExp(
-  `\\b(?:${SMALL}\\+?[ -](?:day|week|month|year)s?|(?:day|week|month|year|tier|phase|stage|level) ${SMALL})\\b`,
-  'gi',
-);
+const TURNS = /\b(?:(other|another|elsewhere|rest|remaining|next)|(only|both|all|each|either|every))\b/;
+const WHEN =
+  /\b(?:(latest|most recent\w*|newest|final|revised)|(now|current\w*|today|still)|(so far)|(used to|original\w*|first|initial\w*|earlier|previously|had been|began|start(?:ed|s)))\b/;
+const WHENS = ['', 'the latest', 'now', 'so far', 'at first'];
+const CLAUSE = /[,;]| (?:and|but|while) /;
 const CONJUNCTION = /\b(?:and|but|while|whereas)\b|;/g;
 const OPENS_CLAUSE = /\b(?:and|but|while) (?:an? |the )?\**$/;
 const WAY = new RegExp(
@@ -124,14 +131,7 @@ function newsOf({ layers, timing }: Figure, before?: Figure): string {
 export function settingsOf(figures: readonly Figure[], passage: Passage, question: Passage): Setting[] {
   const { text } = passage;
   const amounts = figures.filter(({ date }) => !date);
-  const numerals = matchesOf(LABELLING_NUMBER, text).map(
-    ({ 0: found, 1: before, 2: after, index }): Word => ({
-      term: String(valueOfWords(before ?? after ?? '')),
-      text: found,
-      start: index,
-      end: index + found.length,
-    }),
-  );
+  const numerals = numeralsIn(text);
   const claims = new Map<number, 'claimed' | 'compared'>();
   let [seen, opening] = [0, 0];
   return figures.map((figure) => {
@@ -165,6 +165,10 @@ export function settingsOf(figures: readonly Figure[], passage: Passage, questio
     const superlative = SUPERLATIVE.exec(
       text.slice(Math.max(figure.sentence.start, figure.start - 100), figure.reach.end),
     );
+    const clause =
+      `${lead.slice(-70).split(CLAUSE).at(-1)} ${text.slice(figure.end, Math.min(figure.reach.end, figure.end + 30))}`.toLowerCase();
+    const turn = TURNS.exec(clause);
+    const isBare = !figure.unit && !figure.layers[0]?.words.length && previous?.sentence === figure.sentence;
     return {
       figure,
       role,
@@ -191,6 +195,10 @@ export function settingsOf(figures: readonly Figure[], passage: Passage, questio
       }).filter(({ start }) => start < figure.start || start >= figure.end),
       times,
       dating: datingOf(figure, times, passage),
+      turn:
+        figure.extreme || (figure.paired && figure.unit) ? 'a range' : turn ? (turn[1] ? 'to others' : 'to all') : '',
+      when: WHENS[WHEN.exec(clause)?.findLastIndex(Boolean) ?? 0] ?? '',
+      lentUnit: isBare ? previous.unit : undefined,
       superlative: superlative ? (superlative[1] || superlative[2] ? 1 : -1) : 0,
     };
   });

@@ -18,6 +18,7 @@ export type Trail = readonly { readonly name: string; readonly topic: string; re
 
 const MAX_LOOK_BACK = 1200;
 const PRONOUN = /\b(?:it|its|they|their|them|he|his|she|her|those|that)\b/i;
+const PERSONAL = /\b(?:he|his|she|her|your?)\b[^,;]*$/i;
 const INTRODUCES = /^[\s*]*(?:[a-z]+ ){0,3}(?:for|at|in|from|by|of|to|with|against|on) (?:the )?\**$|^[\s*]*\($/;
 
 /** Where an answer names the owners of a lineup, in order. */
@@ -48,6 +49,7 @@ export function trailTo(
     inside(quantities, { start: from, end: to }).some(({ date }) => !date);
   const before = inside(sightings, { start: start - MAX_LOOK_BACK, end: start });
   const hasPronoun = PRONOUN.test(text.slice(Math.max(sentence.start, start - 200), start));
+  const isPersonal = PERSONAL.test(text.slice(Math.max(sentence.start, start - 40), start));
   const line = text.lastIndexOf('\n', start);
   const fields = new Set<string>();
   for (const sighting of before.toReversed()) {
@@ -57,7 +59,9 @@ export function trailTo(
       (sighting.start < figure.reach.start && claims.get(sighting.start) === 'compared')
     )
       continue;
-    const topic = fields.size ? 'last of its sort named' : hasPronoun ? 'last named, before a pronoun' : 'last named';
+    const isPassed = isPersonal && !hasCapital(sighting.owner.text);
+    const pronoun = isPassed ? 'a thing last named, before he or she' : 'last named, before a pronoun';
+    const topic = fields.size ? 'last of its sort named' : hasPronoun || isPassed ? pronoun : 'last named';
     const place =
       sighting.start >= sentence.start
         ? 'in the sentence'

@@ -24,7 +24,12 @@ export const MAX_SMALL_COUNT = 12;
 const SLACK = 1 + 1e-9;
 /** Shares that are hardly ever a percent or two, so that a small value is a fraction. */
 const LARGE_SHARE =
-  /^(?!.*(?:change|delta|growth|diff|pts|points)).*(?:adoption|activation|attainment|probability|confidence|retention|utili[sz]ation|occupancy|win.?rate)/i;
+  /^(?!.*(?:change|delta|growth|diff|pts|points)).*(?:adoption|activation|attain|probability|confidence|retention|utili[sz]ation|occupancy|win.?rate)/i;
+const BOUNDS = {
+  about: undefined,
+  over: /\b(?:above|over|exceed\w*|threshold)(?: [$€£]?\d|$| [a-z]+ (?:pct|usd)$| pct$| usd$)/i,
+  under: /\b(?:below|under|within) [$€£]?\d/i,
+};
 const SLIPS = [0.01, 0.1, 10, 100];
 const THOUSANDS = [1e-9, 1e-6, 1e-3, 1, 1e3, 1e6, 1e9];
 
@@ -95,7 +100,8 @@ export function kindOf(fact: Fact): Unit['dimension'] | 'count' | undefined {
 
 /** The factor that a fact's own scale, or else its table's, puts on its value. */
 export function scaleOf(fact: Fact): number {
-  const applies = !fact.scope.prose && (fact.unit?.dimension ?? 'money') === 'money';
+  const isShare = fact.key.suggests === 'rate' && Math.abs(fact.value) < 2 && !fact.scope.subjects.length;
+  const applies = !fact.scope.prose && (fact.unit ? fact.unit.dimension === 'money' : !isShare);
   return fact.scale ?? (applies ? fact.scope.scale : undefined) ?? 1;
 }
 
@@ -153,6 +159,7 @@ function faithfulFactors(figure: Figure, fact: Fact): number[] {
   // The `m` of `commit_m` may be metres or months, so the value passes with and without that scale.
   const hinted = scaleOf(fact) === 1 && !prose && (unit || !own) ? hintedScaleOf(fact) : undefined;
   if (hinted) factors.push(hinted);
+  if (prose && !fact.scale && fact.scope.scale) factors.push(fact.scope.scale);
   // Reports give amounts per share in cents or pence, whatever the scale of the table.
   if (scale === 0.01 && (fact.scope.prose || fact.scope.subjects.length)) factors.push(0.01);
   if (impliedScale && scale !== 1 && (!unit || perUnit()) && (perUnit() || kindOf(fact) !== 'money'))
@@ -175,7 +182,7 @@ function withHintedUnit(fact: Fact, { dimension, name }: Unit): Fact {
   const hasOwnUnit = fact.scope.prose || fact.unit !== fact.key.unit;
   const speed = dimension === 'speed' && !hasOwnUnit ? speedIn(wordsOf(fact.key.text).join(' ')) : undefined;
   if (speed) return { ...fact, unit: speed };
-  if (fact.unit || fact.scope.prose) return fact;
+  if (fact.unit || fact.scope.prose || (dimension === 'time' && fact.key.period.window)) return fact;
   const section = fact.scope.sections.at(-1)?.text;
   const unit =
     unitAmong(wordsOf(fact.key.text), dimension) ??
@@ -185,13 +192,26 @@ function withHintedUnit(fact: Fact, { dimension, name }: Unit): Fact {
 
 /** A test of how each fact's value relates to a figure; `undefined` for a value that has nothing to do with it. */
 export function fitTo(figure: Figure): (fact: Fact) => Fit | undefined {
-  const { date, unit, scale = 1, alternative, precision } = figure;
+  const { date } = figure;
   if (date) {
     return (fact) => {
       if (!fact.date || fact.value !== figure.digits) return undefined;
       return date.year && fact.date.year && date.year !== fact.date.year ? 'year' : 'same';
     };
   }
+  const loosely = fitWithin(figure);
+  const bound = figure.hedge && BOUNDS[figure.hedge];
+  if (!bound || figure.close) return loosely;
+  // "Above 10%" does not restate a rule that says "above 15%".
+  const strictly = fitWithin({ ...figure, hedge: undefined });
+  return (fact) => {
+    const fit = loosely(fact);
+    return fit && bound.test(spaced(fact.key.text)) ? strictly(fact) : fit;
+  };
+}
+
+function fitWithin(figure: Figure): (fact: Fact) => Fit | undefined {
+  const { unit, scale = 1, alternative, precision } = figure;
   const { low, high } = rangeOf(figure);
   const written = Math.abs(figure.digits);
   const holds = (size: number): boolean =>
@@ -213,7 +233,8 @@ export function fitTo(figure: Figure): (fact: Fact) => Fit | undefined {
           ? 'unit'
           : undefined;
     // A whole count is not a rounding of a fraction.
-    const exact = !unit && !figure.scale && !figure.hedge && precision === 0.5 && written < 10;
+    const isCount = !unit || (figure.spelled && !fact.unit);
+    const exact = isCount && !figure.scale && !figure.hedge && precision === 0.5 && written < 10;
     if (faithfulFactors(figure, fact).some((factor) => (exact ? size * factor === written : holds(size * factor)))) {
       return symbolsFit(figure, fact);
     }

@@ -1,7 +1,7 @@
 import type { Period } from '../language/period';
 import { dateQuantity, type Quantity, readQuantities } from '../language/quantities';
 import { jointPeriod, readTimeMentions, withoutMentions } from '../language/time-mentions';
-import type { Unit } from '../language/units';
+import { PERCENT, sameCurrency, type Unit } from '../language/units';
 import { remembered } from '../remembered';
 import type { Fact, Scope } from './fact';
 import { CHANGE, type Label } from './label';
@@ -43,7 +43,7 @@ const writtenValue = remembered((cell): CellValue | undefined => {
     .replace(/^-0-$/, '0')
     .replace(/^(-?\d{1,3}) (\d{3})(?: (\d{3}))?$/, '$1$2$3')
     .replace(/\) ?(bps?|pp|p?pts?)$/, ' $1)')
-    .replace(/(?<=\.\d+) ?pts?\b/, ' pp')
+    .replace(/(?<=[.(+−-]\d+) ?pts?\b/, ' pp')
     .trim();
   const [quantity, second] = readQuantities(
     text,
@@ -90,19 +90,22 @@ function unitOfRow(key: Label, { subjects: [subject] }: Scope): Unit | undefined
 export function cellFact(cell: CellValue, key: Label, scope: Scope): Fact {
   const value = numberedDay(cell, key) ?? cell;
   const measured = (value.unit?.dimension ?? 'money') === 'money';
+  // Under `growth_pct`, the key `usd` says in which currency the growth is reckoned.
+  const named = scope.unit === PERCENT && !key.terms.length && key.unit?.dimension === 'money' ? PERCENT : key.unit;
   const unit =
-    value.unit?.name === '$' && key.unit?.dimension === 'money'
-      ? key.unit
-      : (value.unit ?? key.unit ?? unitOfRow(key, scope));
+    value.unit?.name === '$' && named && sameCurrency(value.unit, named)
+      ? named
+      : (value.unit ?? named ?? unitOfRow(key, scope));
   // The millions of a record's currency do not reach the field that counts its customers.
   const counted =
     scope.scale && !unit && key.suggests === 'count' && scope.unit?.dimension === 'money' && /^[a-z]/.test(key.text);
+  const isApart = scope.scaled !== undefined && !key.terms.includes(scope.scaled) && (unit || key.suggests === 'count');
   return {
     value: value.digits,
     key,
     scope,
     unit,
-    scale: value.scale ?? (measured ? key.scale : undefined) ?? (counted ? 1 : undefined),
+    scale: value.scale ?? (measured ? key.scale : undefined) ?? (counted || isApart ? 1 : undefined),
     signed: true,
     date: value.date,
   };

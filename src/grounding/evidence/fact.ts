@@ -29,6 +29,8 @@ export interface Scope extends UnitNote {
   readonly period: Period;
   /** The period is that of a date field, which may be a deadline rather than when the values held. */
   readonly incidental?: boolean;
+  /** The term of the fields that its scale is declared for, as by `token_unit`. */
+  readonly scaled?: string;
   /** A report table that does not say whether it counts in thousands or millions. */
   readonly scaleUnknown?: boolean;
   readonly prose?: boolean;
@@ -97,6 +99,7 @@ export function innerScope(parent: Scope, own: Partial<Scope>): Scope {
     incidental: own.incidental ?? parent.incidental,
     unit: own.unit ?? parent.unit,
     scale: own.scale ?? parent.scale,
+    scaled: own.scale ? own.scaled : parent.scaled,
     scaleUnknown: own.scaleUnknown ?? parent.scaleUnknown,
     prose: own.prose,
   };

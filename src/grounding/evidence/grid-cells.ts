@@ -48,6 +48,10 @@ function underTitle(fact: Fact, cell: unknown, value: CellValue, subject: Label 
   const { key, scope, unit } = fact;
   if (value.scale || (unit && unit.dimension !== 'money')) return fact;
   if (subject.scale) return { ...fact, scale: subject.scale };
+  // "Price (EUR)" has a note of its own, beside one that gives the others a scale.
+  const isExcepted = subject.unit?.dimension === 'money' && !scope.unit && !key.unit && subject.text.endsWith(')');
+  if (isExcepted && scope.surroundings.concat(key).some(({ text }) => /except/i.test(text)))
+    return { ...fact, scale: 1 };
   const perUnit = ({ text, scale }: Label): boolean => !scale && PER_UNIT.test(text);
   const unscaled =
     (fact.scale ?? scope.scale ?? 1) > 1 &&
@@ -71,9 +75,14 @@ export function readCells(ledger: Ledger, row: Row, table: Table, parent: Scope,
   const subject = from ? parent.subjects[0] : undefined;
   const values = row.map((cell) => cellValue(ledger.dayFirst(cell)));
   // A row's title may merely mention a unit, as "Euro notes" and "Days past due" do.
-  const noted = subject && (subject.unit === PERCENT || /\([^)]*(?:[$€£]|[A-Z]{3}|\bin )|_/.test(subject.text));
+  const noted =
+    subject &&
+    (subject.unit === PERCENT || /\([^)]*(?:[$€£]|[A-Z]{3}|\bin |(?:day|month|year|hour)s\))|_/.test(subject.text));
   const timed =
-    subject?.unit?.dimension === 'time' && !scope.unit && !scope.scale && subject.text.endsWith(subject.unit.name);
+    subject?.unit?.dimension === 'time' &&
+    !scope.unit &&
+    !scope.scale &&
+    (subject.text.endsWith(subject.unit.name) || /^\w+s to /.test(subject.text));
   const rowUnit =
     (noted || timed ? subject.unit : undefined) ?? (subject?.suggests === 'rate' ? values[1]?.unit : undefined);
   let owned = scope;

@@ -22,7 +22,11 @@ const SHORTHAND: readonly (readonly [RegExp, (found: string, first: string, seco
     /\b(last|past|trailing|rolling) (\d+) ?([dwm])\b/gi,
     (found, word, count) => `${word} ${count} ${grainOf(found.slice(-1))}s`,
   ],
-  [/\b(?:previous|prior) (\d+ (?:days|weeks|months))\b/gi, (_, span) => `prior, last ${span}`],
+  [
+    /(?<!(?:last|past|next|over|due|inactive|idle|late|in) )\b(7|14|28|30|60|90|180|365)d\b(?! ago)/g,
+    (_, count) => `last ${count} days`,
+  ],
+  [/(?<!\d )\bP([QW])\b/g, (_, grain) => `prior ${grainOf(grain)}`],
   [/\bquarters? end(ed|ing)\b/gi, () => 'three months ended'],
   [/\b(?:twenty[- ]six|26) weeks(?= ended)/gi, () => 'six months'],
   [/\b(?:thirty[- ]nine|39) weeks(?= ended)/gi, () => 'nine months'],
@@ -36,7 +40,7 @@ const SHORTHAND: readonly (readonly [RegExp, (found: string, first: string, seco
   ],
   [/\bMay(?= (?:yet|be|not)\b)/gi, () => 'can'],
 ];
-const MAY_HOLD_SHORTHAND = /\d|ly\b|ytd|quarter|weeks|last|ago|may/i;
+const MAY_HOLD_SHORTHAND = /\d|ly\b|\bp[qw]\b|ytd|quarter|weeks|last|ago|may/i;
 
 /** The words of a header, cell or field name, with its shorthand for periods written out. */
 export function spelledOut(text: string): string {

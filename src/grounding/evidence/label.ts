@@ -65,7 +65,9 @@ function readLabel(text: string, glossary: Glossary): Label {
   const against = named.back && (terms.has(CHANGE) || /\bvs\b/i.test(words)) && /\b(?:vs|from|on|over)\b/i.test(words);
   // "Revenue vs May 2025" is a change of some later period.
   const versus =
-    mentions.length === 1 && isDated(named) && /\b(?:vs|versus)\W*$/i.test(words.slice(0, mentions[0]?.start));
+    mentions.length === 1 &&
+    isDated(named) &&
+    /\b(?:vs|versus|change (?:from|on|over))\W*$/i.test(words.slice(0, mentions[0]?.start));
   const period = against
     ? { ...named, back: undefined, basis: named.back === 'period' ? undefined : named.back }
     : versus

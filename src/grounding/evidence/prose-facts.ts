@@ -1,9 +1,11 @@
 import { CLOSENESS, type Figure, type Layer, readFigures } from '../figures/figures';
 import { areListedAlike } from '../figures/phrases';
 import { hasNumberWord } from '../language/number-words';
+import { inside } from '../language/outline';
 import { type Passage, readPassage } from '../language/passage';
 import { isDated, NO_PERIOD, within } from '../language/period';
 import { hasCapital, type Word } from '../language/terms';
+import { captionNote } from '../language/unit-notes';
 import { gather } from '../lists';
 import { type Fact, innerScope, type Ledger, type Name, type Scope } from './fact';
 import { CHANGE, type Label, NO_LABEL } from './label';
@@ -12,6 +14,7 @@ import { periodInProse } from './prose-periods';
 
 const MAX_QUOTE = 60;
 const MAX_LIST = 12;
+const MAX_ELLIPSIS = 400;
 /** The time of a turn in a transcript, or the number of a passage in a search result. */
 const STAMP = /^\[?(?:\d\d?:\d\d(?::\d\d)?|(?:passage|result|source|chunk|excerpt) \d+(?=[\]:]))\]?:? /gim;
 const SCALE_NOTE = /\bin (?:thousands|millions)\b|\b(?:thousands|[mb]illions)\b(?! of)|[$€£] ?(?:[mk]|bn)\b/i;
@@ -87,6 +90,14 @@ function factsOf(passage: Passage, figures: readonly Figure[], parent: Scope, le
     const context = gather(layers, ({ closeness, words }) =>
       closeness > CLOSENESS.paragraph || closeness === CLOSENESS.heading ? words : [],
     );
+    const { scale } = figure;
+    // "…2.9 million, and I can approve 2.6" leaves out the scale that was just said.
+    const scaled =
+      scale || unit || date
+        ? undefined
+        : inside(passage.quantities, { start: start - MAX_ELLIPSIS, end: start }).findLast(
+            (it) => it.scale && Math.abs(Math.log(digits / it.digits)) < 1,
+          );
     const quote = text.slice(Math.max(reach.start, start - MAX_QUOTE), Math.min(reach.end, end + MAX_QUOTE));
     return {
       value: change && direction ? Math.abs(digits) * direction : digits,
@@ -98,9 +109,10 @@ function factsOf(passage: Passage, figures: readonly Figure[], parent: Scope, le
         surroundings: [...parent.surroundings, labelOf('', context)],
         period: periodInProse(passage, figure, parent.period, list.indexOf(figure)),
         incidental: !timing.explicit,
+        scale: scaled?.scale,
       }),
       unit,
-      scale: figure.scale,
+      scale,
       signed: direction !== undefined,
       date,
     };
@@ -121,6 +133,7 @@ export function readProse(ledger: Ledger, key: Label, whole: string, scope: Scop
     surroundings: [...scope.surroundings, ...scope.subjects, key],
     period: isDated(key.period) ? within(scope.period, key.period) : undefined,
     // Under "amounts in thousands", a sentence may or may not follow the note.
+    scale: /\bin (?:\S+ )?(?:billions|crore|lakh)/.test(text) ? captionNote(text).scale : undefined,
     scaleUnknown: scope.scale !== undefined || SCALE_NOTE.test(text) || undefined,
   });
   const sentences = new Map<number, [Figure, ...Figure[]]>();

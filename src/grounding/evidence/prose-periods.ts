@@ -2,11 +2,13 @@ import type { Figure } from '../figures/figures';
 import { inside } from '../language/outline';
 import type { Passage } from '../language/passage';
 import { isDated, NO_PERIOD, type Period, within } from '../language/period';
+import type { TimeMention } from '../language/time-mentions';
 
 const FROM = /\b(?:from|was) (?:about )?$/;
 const TWO_SPANS = /\b(three|six) and (six|nine) months ended/;
 const MONTHS: Readonly<Record<string, number>> = { three: 3, six: 6, nine: 9 };
 const LOOKS_AHEAD = /\b(?:by|until|through|due|before|within) $/i;
+const STAMP_ENDS = /^(?: \([^()]+\)|, \p{Lu}[\p{L} ]+|\])?:|^\] /u;
 const MAX_REACH = 600;
 
 const around = ({ start, end, sentence }: Figure): { start: number; end: number } => ({
@@ -50,18 +52,26 @@ function isBorrowed({ text, mentions }: Passage, figure: Figure, period: Period)
   return source !== undefined && LOOKS_AHEAD.test(text.slice(Math.max(0, source.start - 9), source.start));
 }
 
-/** The day that heads a sentence, as in "Signed 5 March 2026: …". It dates all that follows, whatever days are named there. */
+/** The day that heads a sentence or its line, as in "Signed 5 March 2026: …". It dates all that follows, whatever days are named there. */
 function headingDay({ text, mentions }: Passage, figure: Figure): Period | undefined {
   if (figure.timing.explicit || figure.baseline || figure.date) return undefined;
-  const before = inside(mentions, { start: around(figure).start, end: figure.start });
-  return before.find(({ period, end }) => period.day && text[end] === ':')?.period;
+  const from = Math.max(0, figure.start - MAX_REACH);
+  const line = from + text.slice(from, figure.start).lastIndexOf('\n') + 1;
+  const heads = ({ period, start, end }: TimeMention): boolean =>
+    period.day !== undefined &&
+    (start >= figure.sentence.start || start - line < 4) &&
+    STAMP_ENDS.test(text.slice(end, end + 44));
+  return inside(mentions, { start: line, end: figure.start }).findLast(heads)?.period;
 }
 
 /** The period of a figure of running text, inside that of the text. `place` is its place in a list, or -1. */
 export function periodInProse(passage: Passage, figure: Figure, outer: Period, place: number): Period {
   const { text, mentions } = passage;
   const { timing, baseline, start, end } = figure;
-  const follows = FROM.test(text.slice(Math.max(0, start - 12), start));
+  // "Gold: from $5M" gives a threshold.
+  const follows =
+    FROM.test(text.slice(Math.max(0, start - 12), start)) &&
+    /\d|\b(?:up|down|[a-z]+ed|rose|fell|grew) /.test(text.slice(around(figure).start, start));
   // A date before "from $5 to $6" is that of the move, and so not of where it began.
   if (text.endsWith('from ', start) && !figure.date && text.startsWith(' to ', end)) return { back: 'period' };
   const read = place < 0 ? readingOf(figure) : listedPeriod(passage, figure, place);

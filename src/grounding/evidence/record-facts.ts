@@ -5,7 +5,7 @@ import { cellFact, cellValue, isPlainNumber } from './cells';
 import { innerScope, type Ledger, LimitError, type Scope } from './fact';
 import { readGrid } from './grid-facts';
 import { NO_LABEL } from './label';
-import { asFields, asRows, isNested } from './record-forms';
+import { asFields, asRows, columnsIn, isNested } from './record-forms';
 import { describingFields, isBreakdown, keyScope } from './record-keys';
 import { type Field, numberedPeriod, recordScope, roleOf } from './record-scope';
 import { mayHoldFacts, readText } from './text-facts';
@@ -14,14 +14,15 @@ const MAX_DEPTH = 64;
 const MAX_TEXT_LENGTH = 20_000_000;
 const MAX_FACTS = 2_000_000;
 const MAX_NOTE_LENGTH = 200;
-const COLUMN_KEYS = /^(?:columns?|cols|headers?|fields|schema|column_?(?:metadata|names|info))$/i;
+const MEASURE_KEYS = /^(?:metrics|measures|kpis|(?:metric|measure)_?(?:names|headers))$/i;
 const AXIS_KEYS = /^(?:labels|categories|x|index|dates|periods|months|quarters|years|times?|timestamps)$/i;
 const TYPED_CELL = /^(?:(?:string|long|double|boolean|varchar|scalar|integer|number)Value|isNull|[SNv])$/i;
 
-/** What the columns and the axis of a result are called; they reach the lists nested beside them. */
+/** What the columns, the measures and the axis of a result are called; they reach the lists nested beside them. */
 interface Frame {
   readonly depth: number;
   readonly columns?: readonly string[];
+  readonly measures?: readonly string[];
   readonly axis?: { readonly key: string; readonly ticks: readonly unknown[]; readonly indexes: boolean };
 }
 
@@ -30,15 +31,6 @@ function untyped(value: unknown): unknown {
   if (!isRecord(value)) return value;
   for (const key in value) return TYPED_CELL.test(key) && Object.keys(value).length === 1 ? value[key] : value;
   return value;
-}
-
-function columnNames(value: unknown): string[] | undefined {
-  const list = isRecord(value) ? Object.values(value).find(Array.isArray) : value;
-  if (!Array.isArray(list)) return undefined;
-  const names = list.map((column) =>
-    isRecord(column) ? (column.name ?? column.Name ?? column.label ?? column.title) : column,
-  );
-  return names.every((name) => typeof name === 'string') ? names : undefined;
 }
 
 /** Whether a field lists the periods or names that the lists beside it run along. */
@@ -62,12 +54,14 @@ function readRecord(ledger: Ledger, fields: readonly Field[], parent: Scope, pat
     return;
   }
   const scope = recordScope(ledger, [...fields, ...describingFields(fields)], parent, path);
-  const heading = fields.find(([key, value]) => typeof value === 'object' && COLUMN_KEYS.test(key));
-  const axis = fields.find(isAxis);
-  const columns = columnNames(heading?.[1]);
+  const heading = fields.find(columnsIn);
+  const measures = fields.find((field) => MEASURE_KEYS.test(field[0]) && isAxis(field));
+  const axis = fields.find((field) => field !== measures && isAxis(field));
+  const columns = heading && columnsIn(heading);
   const frame = {
     depth: outer.depth,
     columns: columns ?? outer.columns,
+    measures: (measures?.[1] as string[] | undefined) ?? outer.measures,
     axis:
       axis && axis !== heading
         ? {
@@ -77,7 +71,7 @@ function readRecord(ledger: Ledger, fields: readonly Field[], parent: Scope, pat
           }
         : outer.axis,
   };
-  for (const field of fields) if (!columns || field !== heading) readValue(ledger, field[0], field[1], scope, frame);
+  for (const field of fields) if (field !== heading) readValue(ledger, field[0], field[1], scope, frame);
 }
 
 /** A short block of text can give the scale of the blocks beside it: "All amounts are in USD millions." */
@@ -93,6 +87,11 @@ function notedScope(list: readonly unknown[], scope: Scope): Scope {
 }
 
 function readList(ledger: Ledger, key: string, list: readonly unknown[], parent: Scope, frame: Frame): void {
+  if (frame.measures?.length === list.length && list.some((it) => typeof it === 'number')) {
+    for (const [at, measure] of frame.measures.entries())
+      readValue(ledger, measure, list[at], parent, deeper({ depth: frame.depth }));
+    return;
+  }
   const scope = notedScope(list, keyScope(ledger, key, parent));
   ledger.lists.push({ length: list.length, scope });
   const { columns, axis } = frame;
@@ -123,7 +122,7 @@ function fieldsOf(record: Record<string, unknown>): Field[] {
 
 function deeper(frame: Frame): Frame {
   if (frame.depth >= MAX_DEPTH) throw new LimitError(`A tool result is nested more than ${MAX_DEPTH} levels deep.`);
-  return { depth: frame.depth + 1, columns: frame.columns, axis: frame.axis };
+  return { depth: frame.depth + 1, columns: frame.columns, measures: frame.measures, axis: frame.axis };
 }
 
 function jsonReader(ledger: Ledger, frame: Frame): (json: unknown, scope: Scope) => void {

@@ -1,6 +1,6 @@
 import { isRecord } from '../../model/json';
 import { isAmount } from './grid-header';
-import { numberedPeriod, roleOf } from './record-scope';
+import { type Field, numberedPeriod, roleOf } from './record-scope';
 
 type Tree = Record<string, unknown>;
 
@@ -44,3 +44,22 @@ export function asFields(list: readonly unknown[]): unknown {
 /** Whether a cell holds data of its own, as a column of JSON does. */
 export const isNested = (cell: unknown): boolean =>
   typeof cell === 'string' ? cell.startsWith('{"') || cell.startsWith('[{') : typeof (cell ?? 0) === 'object';
+
+const COLUMN_KEYS = /^(?:columns?|cols|headers?|fields|schema|row_?type|column_?(?:metadata|names|info))$/i;
+const METADATA_KEYS = /^(?:meta|manifest)|meta_?data$/i;
+
+/** The names of the columns that a field declares, itself or inside a result's metadata. */
+export function columnsIn([key, value]: Field): string[] | undefined {
+  if (typeof value !== 'object') return undefined;
+  if (!COLUMN_KEYS.test(key)) {
+    const inner =
+      isRecord(value) && METADATA_KEYS.test(key) && Object.entries(value).find(([it]) => COLUMN_KEYS.test(it));
+    return inner ? columnsIn(inner) : undefined;
+  }
+  const list = isRecord(value) ? Object.values(value).find(Array.isArray) : value;
+  if (!Array.isArray(list)) return undefined;
+  const names = list.map((column) =>
+    isRecord(column) ? (column.name ?? column.Name ?? column.label ?? column.title) : column,
+  );
+  return names.every((name) => typeof name === 'string') ? names : undefined;
+}

@@ -11,18 +11,21 @@ import { boundedPeriod, type Field, roleOf } from './record-scope';
 const DESCRIBING_KEYS = /^(?:meta|metadata|context|filters?|params|parameters|period|units?|info|header)$/i;
 const WRAPPER_KEYS =
   /^(?:(?:structured_?)?content|text|body|data|(?:retrieval_?)?results?(?:_?set)?|rows|records|items|table|output|response|payload|edges|nodes?|metrics|list|json|properties|subject|history|series|timeline|entries|hits|passages|articles|documents|chunks|matches|attributes|results_?by_?time)$/i;
+const PART_OF_A_NAME = /^(?:first|last|given|family)(?:_?name)?$/i;
 const NAME_KEY = /^\p{Lu}|\d{3}/u;
 
 /** The fields of nested objects that describe their neighbours, such as `customer: { name }` or `metadata`. */
 export function describingFields(fields: readonly Field[]): Field[] {
   return gather(fields, ([key, value]): Field[] => {
-    if (Array.isArray(value) && /^(?:keys|dimensions)$/i.test(key))
+    if (Array.isArray(value) && /^(?:k|keys?|dimensions|members)$/i.test(key))
       return value.slice(0, 5).map((it, at) => [`${key} ${at}`, it]);
     if (!isRecord(value)) return [];
     const entries = Object.entries(value);
     const range = roleOf(key) === 'period' && boundedPeriod(entries);
     if (range) return [['period', describePeriod(range)]];
     if (DESCRIBING_KEYS.test(key)) return entries;
+    const person = entries.filter(([name, it]) => PART_OF_A_NAME.test(name) && typeof it === 'string');
+    if (person.length === 2) return [[key, person.map(([, it]) => it).join(' ')]];
     const onlyNames = entries.every(
       ([name, it]) => (typeof it === 'string' && !isPlainNumber(it)) || roleOf(name) === 'id',
     );

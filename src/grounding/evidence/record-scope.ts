@@ -2,7 +2,7 @@ import { NO_PERIOD, type Period, within } from '../language/period';
 import { isMeasure, isTitleCase, spaced } from '../language/terms';
 import { jointPeriod, readTimeMentions } from '../language/time-mentions';
 import { captionNote, type UnitNote, unitNote } from '../language/unit-notes';
-import { CURRENCY_CODES, scaleNamed } from '../language/units';
+import { CURRENCY_CODES, scaleNamed, unitNamed } from '../language/units';
 import { remembered } from '../remembered';
 import { cellPeriod, cellValue, isPlainNumber } from './cells';
 import { innerScope, type Ledger, type Name, type Scope } from './fact';
@@ -26,7 +26,10 @@ const ROLES = [
     'period',
     /^(?:(?:fiscal|reporting|calendar|report|snapshot|time|date|contract) )?(?:periode?|per|year|yr|season|half|quarter|qtr|month|mth|week|wk|window|range|fy|date|dt|day|timeframe|frame|snap|snapshot)(?: (?:end|ending|ended|start|starting|commencing|label|name))?$|^as ?of/,
   ],
-  ['noise', /^(?:url|uri|href|logo|icon|object|mime type|email|timestamp|cursor|status code)$|token$/],
+  [
+    'noise',
+    /^(?:url|uri|href|logo|icon|object|mime type|email|timestamp|cursor|status code|(?:total )?num rows)$|token$/,
+  ],
   ['id', /(?:^| )(?:id|ids|uuid|code|number|no|zip|phone)$/],
   ['name', /(?:^| )name$|^(?:customer|account|company|client|entity|org|organi[sz]ation)$/],
 ] as const;
@@ -43,12 +46,14 @@ const isScenarioKey = remembered((key) => /type|kind|scenario|version|status|bas
 const SCENARIO = /^(?:actuals?|forecast|projected|estimated?|budget|target|plan(?:ned)?)$/i;
 /** Words of a protocol or of the user that name nobody. */
 const NO_NAME =
-  /^(?:(?:text|json|csv|list|object|ok|success|true|false|me|mine|nan|n\/a|null|none|#\S+[!?]|)$|\d+(?:\.\d+)?%? |https?:|[[{])/i;
+  /^(?:(?:text|json|csv|list|object|ok|success|true|false|yes|no|me|mine|nan|n\/a|null|none|#\S+[!?]|)$|\d+(?:\.\d+)?%? |https?:|[[{])/i;
 const SENTENCE = /^ *(?:(?:\S+ +){8}|(?:\S+ +){3,}\S+[a-z]{4}[.!]$)/i;
 /** A text that can only be a unit, under whatever key: "USD millions", "in thousands", "€M". */
 const SCALED_MONEY = new RegExp(
   `^(?:(?:amounts |figures |values )?in )?(?:(?:[A-Z]{0,2}[$€£¥₹]|${CURRENCY_CODES})(?:,? ?|,? in |_)(?:[kKmM]|mn|bn|MM|['’]?000s?|(?:thousand|[mb]illion|crore|lakh)s?)|(?:thousand|[mb]illion)s(?: (?:of )?(?:${CURRENCY_CODES}|dollars|euros))?)$`,
 );
+const CURRENCY = new RegExp(`^(?:${CURRENCY_CODES})$`);
+const OF_ALL_FIELDS = /^(?:unit|scal|uom|denomination|currency|ccy|display|report|money|monetary|not)/;
 const BOUND = /^(?:(from|start|since|begin)|to|end|until|through)(?:_?date)?$/i;
 const MAX_NAMES = 20;
 const MAX_NAME_LENGTH = 80;
@@ -107,9 +112,12 @@ export function recordScope(ledger: Ledger, fields: readonly Field[], parent: Sc
   let { surroundings, sections } = parent;
   let period = NO_PERIOD;
   let note: UnitNote = {};
+  let scaled: string | undefined;
   for (const { 0: key, 1: value } of fields) {
     if (typeof value !== 'string' && typeof value !== 'number') continue;
     const role = roleOf(key);
+    if (role !== 'unit' && typeof value === 'string' && value.length === 3 && CURRENCY.test(value))
+      note = merged(note, { unit: unitNamed(value) });
     if (role === 'id' && !/^\d+[.,]\d+$/.test(String(value)))
       names.push({ field: key, text: String(value).slice(0, MAX_NAME_LENGTH) });
     if (role === 'id' || role === 'noise' || (typeof value === 'number' && role !== 'period')) continue;
@@ -135,6 +143,7 @@ export function recordScope(ledger: Ledger, fields: readonly Field[], parent: Sc
     // Of "Fall 2026" the year is a period, and the whole still a name.
     if (role === 'period' && !named) period = within(period, ledger.label(value).period);
     const units = role === 'unit' || (value.length < 30 && SCALED_MONEY.test(value)) ? fieldNote(value) : undefined;
+    if (units?.scale && !units.unit) scaled = ledger.label(key).terms.find((term) => !OF_ALL_FIELDS.test(term));
     if (named) period = isOtherTime(key) ? period : within(period, named);
     else if (units) note = merged(note, units);
     else if (isScenarioKey(key) && SCENARIO.test(value)) sections = [...sections, ledger.label(value)];
@@ -144,7 +153,10 @@ export function recordScope(ledger: Ledger, fields: readonly Field[], parent: Sc
       (value.endsWith(')') && isMeasured(ledger.label(value), fields))
     ) {
       subjects.push(ledger.label(value));
-    } else if (!NO_NAME.test(value) && !SENTENCE.test(value)) names.push({ field: key, text: value });
+    } else if (!NO_NAME.test(value) && !SENTENCE.test(value)) {
+      names.push({ field: key, text: value });
+      if (role === 'name' && / 20\d\d$/.test(value)) days.push({ year: Number(value.slice(-4)) });
+    }
   }
   // The `parent` of `parent: { name, revenue }` says whose the revenue is, and is no part of the metric.
   const relation = names.length > 0 && sections.at(-1);
@@ -176,6 +188,7 @@ export function recordScope(ledger: Ledger, fields: readonly Field[], parent: Sc
     incidental: incidental || (period === NO_PERIOD && outer !== NO_PERIOD && parent.incidental === true),
     unit: note.unit,
     scale: note.scale,
+    scaled,
   });
 }
 
@@ -184,6 +197,8 @@ const fieldNote = remembered((value): UnitNote | undefined => {
   const { unit, scale = /^(?:k|mm|mn|bn)$/i.test(value) ? scaleNamed(value) : undefined } = unitNote(
     `(${spaced(value)})`,
   );
+  const thousands = /\b(10+) ?k\b/i.exec(value)?.[1];
+  if (thousands) return { unit, scale: Number(thousands) * 1e3 };
   return unit || scale || !isTitleCase(value) ? { unit, scale } : undefined;
 });
 

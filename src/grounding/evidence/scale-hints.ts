@@ -8,12 +8,14 @@ const SHORT_SCALES = new Map([
   ['thou', 1e3],
   ['ths', 1e3],
   ['cr', 1e7],
-  ['minor', 0.01],
   ['micros', 1e-6],
 ]);
 
 /** The scale that a later word of a field's name may stand for, as in `commit_m` and `tamB`. */
 export const hintedScale = remembered((key): number | undefined => {
+  // A prefix on a unit of volume: MBbls, MMcf, mhl.
+  const prefix = /(?:\(|\d )(k|mm?)(?:bbls?|boe|cf|hl|t|oz)\b/i.exec(key)?.[1];
+  if (prefix) return /^(?:MM|m)$/.test(prefix) ? 1e6 : 1e3;
   const words = key
     .slice(0, 80)
     .replace(/(?<=[a-z]{2})(?=[A-Z])/g, ' ')
@@ -26,7 +28,7 @@ export const hintedScale = remembered((key): number | undefined => {
 const MAX_EDGE = 2000;
 const DECLARED = new RegExp(
   [
-    '(?<![\\d.] ?|not |not in )(?:\\b|in_)(thousands|millions|billions)\\b(?! of (?!dollars|euros|pounds)[a-z]{4}|"?: ?false)',
+    '(?<![\\d.] ?|not |not in )(?:\\b|in_)(thousands|millions|billions|crores?|lakhs?)\\b(?! of (?!dollars|euros|pounds)[a-z]{4}|"?: ?false)',
     `(?:[$€£]|\\b(?:${CURRENCY_CODES})) ?(k|mm?|mn|bn)\\b`,
     '\\b(?:scale|multiplier|units?)\\W{1,6}(k|mm?|bn|1(?:000){1,3}|1e[369])\\b',
   ].join('|'),

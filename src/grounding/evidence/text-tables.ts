@@ -117,7 +117,9 @@ function pipeTableAt(lines: readonly string[], start: number): TextTable | undef
   if (bordered.rows.length && !goesOn) return bordered;
   const open = rowsFrom(lines, start, byPipes, true);
   const [first = []] = open.rows;
-  const headed = bordered.rows.length > 0 || !first.some((cell) => isAmount(cell) || /[$€£]\d|: |=/.test(cell));
+  const headed =
+    bordered.rows.length > 0 ||
+    !first.some((cell) => isAmount(cell) || /[$€£]\d|: |=|^\s*- |[a-z] \d{4}-\d\d-/.test(cell));
   const closed = lines.slice(start, open.end).filter((line) => /^\s*\|.*\|\s*$/.test(line)).length;
   const fits = (headed || isEntry(first)) && open.rows.length > 1 && closed * 2 < open.rows.length;
   if (

@@ -34,7 +34,7 @@ export interface Timing {
 }
 
 const MOVES_ON =
-  /\b(?:then|later|following|next|subsequently|since|earlier|before|eventually|originally|initially|afterwards?|(?:year|quarter|month|week)s? on(?=,)|(?:open|start|finish|land|settl)(?:ed|ing) (?:at|with|on)|began)\b/i;
+  /\b(?:then|later|most recent|latest|following|next|subsequently|since|earlier|before|eventually|originally|initially|afterwards?|(?:year|quarter|month|week)s? on(?=,)|(?:open|start|finish|land|settl)(?:ed|ing) (?:at|with|on)|began)\b/i;
 
 const DATES_CLAUSE = /(?:^|[\n.,;:]|\b(?:in|for|during|of|at|ended|ending|through))(?: the| fiscal)*[ *]*$/i;
 
@@ -50,6 +50,7 @@ export const UNPLACED: Timing = { periods: [], explicit: false, back: 'period' }
 export function mentionsAfter({ text, mentions }: Passage, after: readonly Phrase[]): TimeMention[] | undefined {
   const next = after.find(({ start }) => !/^,? ?or\b/.test(text.slice(start, start + 6)));
   const found = next?.quantities.every(({ date }) => date) ? inside(mentions, next) : [];
+  if (found[0] && /^ ?[–:] ?[$€£]/.test(text.slice(found[0].end, found[0].end + 4))) return undefined;
   const link = next && found[0] ? text.slice(next.start, found[0].start) : '';
   return /^[(,)\s]+(?:(?:in|for|during|as of|at|an?) (?:the )?(?:(?:fiscal )?year ended )?)?$/.test(link)
     ? found
@@ -63,6 +64,13 @@ export function withBase(text: string, phrase: Phrase, next?: Phrase): Span {
     !next.quantities.length &&
     /^(?:than|from|versus|vs|compared)\b/.test(text.slice(next.start, next.start + 9));
   return isBase ? { start: phrase.start, end: next.end } : phrase;
+}
+
+/** What a change is measured against: a base after it comes first, then a step back. */
+function baseAmong(bases: readonly TimeMention[], start: number): TimeMention | undefined {
+  const after = bases.filter((it) => it.start > start);
+  const own = after.length ? after : bases;
+  return own.find(({ period }) => period.back) ?? own[0];
 }
 
 /** Mentions that complete each other are one reading; those that contradict each other are several. */
@@ -150,7 +158,7 @@ export function timingOf(
   const bases = own.filter(isItsBase);
   const step = own.find(({ period }) => period.back);
   const compares = change || (bases[0] !== undefined && /^\W* on /.test(text.slice(figure.end, figure.end + 8)));
-  const basis = basisOf(text, own, compares ? (step && bases.includes(step) ? step : bases[0]) : undefined, () =>
+  const basis = basisOf(text, own, compares ? baseAmong(bases, start) : undefined, () =>
     [...own, ...inLine, ...beyond.slice(0, -1).flat()]
       .filter((it) => !bases.includes(it) && carries(text, it))
       .concat(beyond.at(-1) ?? []),

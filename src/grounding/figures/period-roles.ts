@@ -43,7 +43,7 @@ export function isDeadline(text: string, mention: TimeMention): boolean {
 export function datesAnAside(text: string, mention: Span): boolean {
   const before = /\([^()]*$/.exec(leadOf(text, mention))?.[0];
   const after = before && /^[^()]*\)/.exec(text.slice(mention.end, mention.end + 40))?.[0];
-  return Boolean(after) && /\d/.test(`${before}${after}`);
+  return Boolean(after) && /\d|nil/.test(`${before}${after}`);
 }
 
 const carried = new WeakMap<TimeMention, boolean>();

@@ -70,18 +70,18 @@ const OUTCOME_AFTER = new RegExp(
 );
 /** What may give a span: "per seat per month", "visits a year", "annually". */
 const PER =
-  /^(?: each| [a-z]+s)?(?:(?:(?: an? | per |\/)[a-z]+){1,2}(?: ago| earlier| before| later| prior)?| [a-z]+ly(?=[,.;]|$))/;
+  /^(?: each| [a-z]+s)?(?:(?:(?: an? | per |\/)[a-z]+(?:-[a-z]+)?){1,2}(?: ago| earlier| before| later| prior)?| [a-z]+ly(?=[,.;]|$))/;
 /** An arrow from one value to the next: "4.1% → 3.8%". */
 const ARROW_AFTER = /^ ?(?:→|->) ?(?:[a-z]{3} |[a-z]{0,2}[$€£¥₹]|[-−]){0,2}\d[\d.,]*( ?%)?/;
 const ARROW_BEFORE = /\d(?: ?[a-z%€]{1,3}\.?){0,2} ?(?:→|->) ?$/;
 const ECHO = /([$€£])[\d.,]+ ?[a-z]{0,7} \($/;
 /** An aside that gives the value before: "(2018: $5M)", "(last year $5M)". */
 const EARLIER_ASIDE =
-  /\d[^()]{0,30}\((?:(?:19|20)\d\d|fy? ?\d{2,4}|[qh][1-4]|[lp]y|(?:last|prior) \w+|it was)[^():]{0,12}:? $/;
+  /\d[^()]{0,30}\((?:(?:19|20)\d\d|fy? ?\d{2,4}|[qh][1-4]|[lp]y|(?:last|prior) \w+|it was)[^():]{0,12}(?::| –)? $/;
 const ARRIVAL =
   /(?:(?:^-? ?|[,;.] )(?:[a-z]+ ){1,3}|[a-z] [\d.]+% |\b(?:rose|fell|grew|[a-z]+ed),? )to (?:an? [a-z]+ )?$/;
 const EXTREME =
-  /\b(?:rang(?:e[sd]?|ing)|between|vary|varie[sd]|varying|as (?:low|high) as|peak\w*|low of|high of)\b[^;]{0,45}$/;
+  /\b(?:rang(?:e[sd]?|ing)|r[au]ns? from|between|vary|varie[sd]|varying|as (?:low|high) as|peak\w*|low of|high of)\b[^;]{0,45}$/;
 const PART =
   /\b(?:includ(?:e[sd]?|ing)|of which|compris(?:e[sd]|ing)|consist\w+ of|due to|driven by|offset by|attributable to|reflect\w*)(?: [a-z]+){0,4} $/;
 const SOME_OF_THEM = /^ [a-z]+s (?:with no|without|that|who|never)\b/;
@@ -141,7 +141,7 @@ export function wordingOf(text: string, { start, end, sign, unit }: Quantity): W
     part: PART.test(words) || (!unit && SOME_OF_THEM.test(after)),
     present:
       (PRESENT_WORD.test(before) || PRESENT_WORD.test(after)) &&
-      PRESENT.test(`${before.split(/[,;]|\. /).at(-1)} ${after.split(/[,;.]/)[0]}`) &&
+      PRESENT.test(`${before.split(/[,;]|\. /).at(-1)} ${after.split(/[,;.]| (?:and|but) /)[0]}`) &&
       (!/\b(?:was|were|will|would)\b[^,;]*$/.test(before) || /(?:latest|most recent)[^,;.]*$/.test(before)),
     direction: sign ?? moved,
     baseline: departs || BASELINE.test(words) || (before.includes('(') && EARLIER_ASIDE.test(before)),

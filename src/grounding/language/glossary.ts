@@ -1,6 +1,6 @@
 import type { Vocabulary } from '../../model/vocabulary';
 import { remembered } from '../remembered';
-import { readWords, spaced, stem, type Word } from './terms';
+import { readWords, spaced, stem, type Word, wordOf } from './terms';
 
 /** A contract's vocabulary, ready for look-up. */
 export interface Glossary {
@@ -64,7 +64,7 @@ export function createGlossary({ metrics = {}, entities = {} }: Partial<Vocabula
       if (!found) return;
       free = at + found.stems.length;
       const end = tokens[free - 1]?.end ?? first.end;
-      for (const term of found.terms) words.push({ term, text: text.slice(first.start, end), start: first.start, end });
+      for (const term of found.terms) words.push(wordOf(term, text.slice(first.start, end), first.start, end));
     });
     return words.sort((a, b) => a.start - b.start);
   }

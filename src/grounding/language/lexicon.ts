@@ -32,6 +32,7 @@ export const SYNONYMS = `revenue rev sales turnover top_line
   customer client account logo acct cust
   count cnt
   pipeline pipe
+  valuation valued
   deal opportunity opp opps
   won win winning
   lost loss lose losing
@@ -80,7 +81,7 @@ export const SYNONYMS = `revenue rev sales turnover top_line
   invoice billed
   incremental extra
   balance bal
-  year annual annually yearly annum
+  year annual annually yearly annum annualized annualised
   quarter quarterly
   month monthly
   week weekly

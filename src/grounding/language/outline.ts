@@ -103,7 +103,7 @@ export function sentencesOf(text: string, { start, end }: Span): Span[] {
   const hasCapitals = !/^[a-z]+\b/.test(line);
   for (const match of matchesOf(SENTENCE_END, line)) {
     const to = start + match.index + match[0].length;
-    if (hasCapitals && /[a-z]/.test(text.charAt(to))) continue;
+    if (hasCapitals && /^[a-z](?![A-Z])/.test(text.slice(to, to + 2))) continue;
     sentences.push({ start: from, end: to });
     from = to;
   }

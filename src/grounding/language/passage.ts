@@ -2,7 +2,7 @@ import { gather, matchesOf } from '../lists';
 import { type Glossary, isAlias } from './glossary';
 import { inside } from './outline';
 import { type Quantity, readQuantities } from './quantities';
-import type { Word } from './terms';
+import { type Word, wordOf } from './terms';
 import { readTimeMentions, type TimeMention, withoutMentions } from './time-mentions';
 
 /** A text with its words, periods and quantities, each sorted by position. */
@@ -54,11 +54,12 @@ export function readPassage(text: string, glossary: Glossary): Passage {
         : inside(all, { start: index, end: index + found.length }),
     ),
   );
-  const words = all
-    .filter((word) => !numerals.has(word) || isAlias(word.term))
-    .map((word) =>
-      passing.has(word) ? { term: word.term, text: word.text, start: word.start, end: word.end, oblique: true } : word,
-    )
-    .map((word) => (leadsToDate(text, word) ? { ...word, term: '' } : word));
+  const words: Word[] = [];
+  for (const word of all) {
+    if (numerals.has(word) && !isAlias(word.term)) continue;
+    const { term, start, end, hint } = word;
+    if (leadsToDate(text, word)) words.push(wordOf('', word.text, start, end, term === 'end' ? term : ''));
+    else words.push(passing.has(word) ? wordOf(term, word.text, start, end, hint, true) : word);
+  }
   return { text, words, aliases, mentions, quantities };
 }

@@ -92,6 +92,11 @@ export function calendarAgreement(said: Period, actual: Period): number {
   return agrees ? shared : -1;
 }
 
+/** Whether a day is the one that is said, or lies in the month that is. */
+export function isDayOf(said: Period, day: Period): boolean {
+  return said.month !== undefined && calendarAgreement(said, day) > 0;
+}
+
 /** The months, in order. */
 export const MONTH_NAMES =
   'January February March April May June July August September October November December'.split(' ');

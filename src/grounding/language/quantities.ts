@@ -40,13 +40,13 @@ export interface Quantity {
 }
 
 const NUMERAL =
-  /\d{1,3}(?:[\u00a0\u202f\u2009'’]\d{3}(?!\d))+(?:[.,]\d+)?|\d{1,3}(?: \d{3})+(?:,\d\d?\b|(?= ?(?:[kKM]|Mds?|Mio\.? )?(?:€|EUR)))|\d+(?:[.,]\d+)*|(?<![\w.])\.\d+/g;
+  /\d{1,3}(?:(?:[\u00a0\u202f\u2009'’]|(?<=\bR[\d ]{1,11}) )\d{3}(?!\d))+(?:[.,]\d+)?|\d{1,3}(?: \d{3})+(?:,\d\d?\b|(?<= 000|\d \d{3} \d{3})(?![\d.,]\d)\b|(?= ?(?:[kKM]|Mds?|Mio\.? )?(?:€|EUR)))|\d+(?:[.,]\d+)*|(?<![\w.])\.\d+/g;
 const NUMERAL_OR_WORDS = new RegExp(
   `${NUMERAL.source}|\\b(?:${NUMBER_WORDS}(?: and a half)?|a pair(?= of)|a dozen|(?:half |a quarter of )?a(?= [mb]illion))\\b`,
   'gi',
 );
 const PREFIX = new RegExp(
-  `(\\( ?)?((?<![\\w%)])[-+−–]|[+−])?(?:((?:U\\.S\\.|\\b[A-Z]{1,2})?\\$|[€£¥₹₩]|\\b(?:${CURRENCY_CODES})) {0,3}\\$?(\\( ?)?([-+−–])?)?$`,
+  `(\\( ?)?((?<![\\w%)])[-+−–]|[+−])?(?:((?:U\\.S\\.|\\b[A-Z]{1,2})?\\$|[€£¥₹₩₪฿₫₦₺₱]|\\b(?:${CURRENCY_CODES}|R$)) {0,3}\\$?(\\( ?)?([-+−–])?)?$`,
 );
 const SUFFIX =
   /( ?\))?(?:([ \u00a0\u202f-]?)((?:km|kilomet(?:re|er)s?|mi|miles?)(?:\/| per | an )h(?:ou)?r?\b(?! (?:later|earlier|ago|before|after))|(?:m|met(?:re|er)s?)(?:\/| per )s(?:ec(?:ond)?)?\b|percentage[- ]points?|basis[- ]points?|(?:business|working|calendar)[- ]days?|per cent|°?[a-z]+\b|[%×¢]|[$€£¥](?! ?\d))(?:(?:(?<=mio|mrd|tsd)\.)?[ \u00a0](?:US |U\.S\. |d[ie] |d['’])?([a-z]+\b|[€£$](?! ?\d)))?)?/iy;
@@ -87,6 +87,7 @@ function unitAfter(word: string): Unit | undefined {
 
 /** The factor of the word after a number. One or two letters are a scale only on money: "5 m" may be metres. */
 function scaleAfter(word: string, gap: string, ofMoney: boolean): number | undefined {
+  if (word === 'minor') return undefined;
   if (word === 'p' && !gap && !ofMoney) return scaleNamed('pence');
   if (ofMoney) return scaleNamed(/^cr$/i.test(word) ? 'crore' : word);
   return word.length > 2 || /^(?:[KMB¢]|[bm]n)$/.test(word) || (word === 'k' && !gap) ? scaleNamed(word) : undefined;
@@ -112,14 +113,21 @@ function readAt(text: string, from: number, numeral: string, free: number): Quan
   let end = from + numeral.length;
   SUFFIX.lastIndex = end;
   const [whole = '', closed = '', gap = '', word = '', nextWord = ''] = SUFFIX.exec(text) ?? [];
-  const bracketed = Boolean(closed && (outer || inner));
-  const suffixed = !closed || inner || (bracketed && word === '%');
+  // Contracts write "sixty (60) days".
+  const isRepeated = Boolean(closed && outer) && /[a-z] \($/.test(before) && /^(?:day|month|year|week)s$/.test(word);
+  const bracketed = Boolean(closed && (outer || inner)) && !isRepeated;
+  // Nordic reports put last year's value between a number and its scale: "SEK 1.2 (2.5) billion".
+  const isBetween = bracketed && /\d \([-–−]?$/.test(before) && word.endsWith('illion');
+  const suffixed = !closed || inner || isRepeated || isBetween || (bracketed && word === '%');
   const ofMoney = Boolean(currency) || unitNamed(nextWord)?.dimension === 'money';
   const scale = suffixed && word ? scaleAfter(word, gap, ofMoney) : undefined;
   const trailing = suffixed ? unitAfter(scale ? nextWord : word) : undefined;
-  const leading = currency ? unitNamed(currency) : undefined;
+  // R2 is a code, and R2.5M an amount in rand.
+  if (currency === 'R' && !scale && !/[ ,]/.test(numeral)) return undefined;
+  // In "AUD/USD +10%" the code is no unit.
+  const leading = currency && trailing !== PERCENT ? unitNamed(currency === 'R' ? 'ZAR' : currency) : undefined;
   // "$5M CAD" says which dollar; "a £5M euro gain" is in pounds.
-  const unit = currency && !(trailing && sameCurrency(leading ?? trailing, trailing)) ? leading : trailing;
+  const unit = leading && !(trailing && sameCurrency(leading, trailing)) ? leading : trailing;
   if (scale && trailing && unit === trailing) end += whole.length;
   else if (scale || (trailing && unit === trailing)) end += closed.length + gap.length + word.length;
   else if (inner && closed) end += closed.length;
@@ -173,7 +181,7 @@ function joinRange(text: string, low: Quantity, high: Quantity): [Quantity, Quan
   if (moves && (!alike || (!low.unit && /^\D/.test(text.charAt(high.start))))) return undefined;
   const opened = moves || /(?:between|from) $/i.test(text.slice(Math.max(0, low.start - 8), low.start));
   if ((link === ' and ' && !opened) || (dashed && link.length > 1 && low.unit && high.unit)) return undefined;
-  const bare = !low.scale && (!low.unit || !high.unit || low.unit === high.unit);
+  const bare = !low.scale && low.unit?.dimension !== 'percent' && (!low.unit || !high.unit || low.unit === high.unit);
   const sharesScale = bare && (from <= to ? !low.unit || !high.unit || alike : opened && alike);
   if (!dashed && !opened && !low.unit && high.unit?.dimension === 'money') return undefined;
   return [
@@ -193,6 +201,21 @@ function joinDuration(text: string, hours: Quantity, minutes: Quantity): [Quanti
   return [
     { ...minutes, start: hours.start, end, unit: unitNamed('minutes'), digits: hours.digits * 60 + minutes.digits },
   ];
+}
+
+/** Gives the scale word of "$5.8, $6.9 and $7.7 million" to the whole list. */
+function lendScale(text: string, found: Quantity[]): void {
+  const last = found.at(-1) as Quantity;
+  if (found.length < 2 || (!text.endsWith('illion', last.end) && !text.endsWith('thousand', last.end))) return;
+  for (let at = found.length - 2; at >= 0; at--) {
+    const [item, next] = [found[at], found[at + 1]] as [Quantity, Quantity];
+    const isAlike =
+      !item.scale &&
+      (item.unit === last.unit || last.bracketed) &&
+      Math.abs(Math.log(Math.abs(item.digits / last.digits))) < 1;
+    if (!isAlike || !item.unit || !/^(?:, |,? and | \()$/.test(text.slice(item.end, next.start))) return;
+    found[at] = { ...item, scale: last.scale };
+  }
 }
 
 /** A day of the calendar as a quantity, so that it can be bound like any other. */
@@ -219,6 +242,7 @@ export function readQuantities(original: string, mentions: readonly TimeMention[
     const range = last && (joinDuration(text, last, quantity) ?? joinRange(text, last, quantity));
     if (range) found.splice(-1, 1, ...range);
     else found.push(quantity);
+    if (quantity.scale) lendScale(text, found);
   }
   const dates = mentions.filter(({ period }) => period.day).map(dateQuantity);
   return dates.length ? [...found, ...dates].sort((a, b) => a.start - b.start) : found;

@@ -88,4 +88,30 @@ export const RELATED = `revenue bookings invoice billings: cost paid business so
   email: message sent
   deployed installed: used running
   exposure: drawn owed
-  rank position: place ranked`;
+  rank position: place ranked
+  available unused unassigned unallocated unclaimed vacant: remaining free spare empty still open last
+  unused: activity contact silent silence quiet touch untouched dormant logged
+  over: above beyond more excess
+  their theirs: they them
+  now: current latest
+  date: far
+  elapsed: gone through way
+  prorated: now current rest remaining
+  subtotal: before excluding
+  valuation: values worth
+  tenure: stayed
+  peer benchmark industry national: typical similar comparable average others elsewhere
+  baseline: before from
+  disbursed: received paid
+  drawdown drawn: used consumed
+  migrated: moved
+  granted: awarded given approved
+  impairment: written down
+  premium uplift: increase more
+  risk exposure: stake
+  payback: recoup back
+  invited: asked
+  autumn: fall
+  potential estimated: opportunity
+  exceeded: over above beyond
+  opening: began started`;

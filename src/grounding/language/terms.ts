@@ -1,6 +1,7 @@
 import { gather } from '../lists';
 import { remembered } from '../remembered';
 import { ABBREVIATIONS, EMPTY_WORDS, ENTITY_WORDS, MEASURE_WORDS, MONEY_WORDS, RATE_WORDS, SYNONYMS } from './lexicon';
+import { valueOfWords, wordFor } from './number-words';
 import { RELATED } from './related-words';
 
 /** A word of a text, reduced to the concept it stands for. */
@@ -8,10 +9,12 @@ export interface Word {
   /** Empty for a word that says nothing about which value is meant. */
   readonly term: string;
   readonly text: string;
+  /** What it hints at besides its term. */
+  readonly hint: string;
   readonly start: number;
   readonly end: number;
   /** It is named in passing, as in "ahead of Globex" or "30% of total revenue". */
-  readonly oblique?: boolean;
+  readonly oblique: boolean;
 }
 
 // Patterns with \p{…} stand outside functions: the bundler turns them into constructor calls, which would run every time.
@@ -84,14 +87,25 @@ function lexicon(): Lexicon {
 function termsOfToken(token: string): readonly string[] {
   const { empty, concepts, expansions } = lexicon();
   const lower = token.toLowerCase();
+  if (token === 'Fall') return ['autumn'];
   // A lone capital tells "Unit A" from "Unit B"; two capitals may be a code such as "IT" or "US".
   if (empty.has(lower)) return [/^[A-Z]{1,2}$/.test(token) ? token : ''];
   const root = stem(token);
+  if (wordFor(valueOfWords(lower)) === lower) return [String(valueOfWords(lower))];
   return expansions.get(lower) ?? [concepts.get(root) ?? root];
 }
 
 const OPENERS = new Set(SYNONYMS.match(/[a-z]+(?=_)/g));
-const tokenOf = remembered((token) => ({ terms: termsOfToken(token), opensPhrase: OPENERS.has(token.toLowerCase()) }));
+const tokenOf = remembered((token) => ({
+  terms: termsOfToken(token),
+  hint: hintOf(token),
+  opensPhrase: OPENERS.has(token.toLowerCase()),
+}));
+
+/** A word. All are made here, so that they have one shape. */
+export function wordOf(term: string, text: string, start: number, end: number, hint = '', oblique = false): Word {
+  return { term, text, hint, start, end, oblique };
+}
 
 /** The words of a text. An abbreviation gives one word for each that it stands for. */
 export function readWords(text: string): Word[] {
@@ -102,10 +116,10 @@ export function readWords(text: string): Word[] {
     const end = TOKEN.lastIndex;
     const last: Word | undefined = opens ? words.at(-1) : undefined;
     const phrase = last?.end === start - 1 && lexicon().concepts.get(`${last.text}_${token}`.toLowerCase());
-    const known = tokenOf(token);
-    opens = known.opensPhrase;
-    if (phrase) words.push({ term: phrase, text: token, start, end });
-    for (const term of known.terms) words.push({ term, text: token, start, end });
+    const { terms, hint, opensPhrase } = tokenOf(token);
+    opens = opensPhrase;
+    if (phrase) words.push(wordOf(phrase, token, start, end, hint));
+    for (const term of terms) words.push(wordOf(term, token, start, end, hint));
   }
   return words;
 }
@@ -130,17 +144,16 @@ export function relativesOf(term: string): readonly string[] {
   return lexicon().relatives.get(term) ?? [];
 }
 
-/** "One" is too often no number. */
-const PLACES = ['first', 'second two', 'third three', 'fourth four', 'fifth five', 'sixth six'].map(split);
+const PLACES = split('first second third fourth fifth sixth');
 
-/** What a word hints at besides its term: the number of "third" or "year three", or the stem of a word that has none, such as "grew". */
-export const hintOf = remembered((text): string => {
+/** What a word hints at besides its term: the number of "third", or the stem of a word that has none, such as "grew". */
+export function hintOf(text: string): string {
   const { empty, concepts, hints } = lexicon();
   const lower = text.toLowerCase();
   const term = concepts.get(stem(lower)) ?? stem(lower);
-  const place = PLACES.findIndex((words) => words.includes(lower)) + 1;
+  const place = PLACES.indexOf(lower) + 1;
   return place ? String(place) : empty.has(lower) && hints.has(term) ? term : '';
-});
+}
 
 /** Whether general business language knows a term as something that is measured. */
 export function isMeasure(term: string): boolean {
@@ -168,7 +181,8 @@ export function spaced(key: string): string {
 
 /** Whether a text starts with a capital. */
 export function hasCapital(text: string): boolean {
-  return CAPITAL.test(text);
+  const first = text.charCodeAt(0);
+  return first < 128 ? first >= 65 && first <= 90 : CAPITAL.test(text);
 }
 
 /** Whether a text starts as "Acme" does, and "ARR" does not. */

@@ -29,11 +29,19 @@ const COUNT =
 const ORDINALS = ['fi', 'se', 'th', 'fo'];
 const GRAINS: Readonly<Record<string, Grain>> = { y: 'year', q: 'quarter', m: 'month', w: 'week', d: 'day' };
 
+const PAST: Readonly<Record<Grain, string>> = {
+  year: '12 months',
+  quarter: '3 months',
+  month: '30 days',
+  week: '7 days',
+  day: '1 days',
+};
+
 const NUMERIC_DATE = /\d[-/._]\d\d?[-/._]\d|\d{4}[-/]\d/;
 const HAS_MONTH = /\b(?:jan|feb|mar(?:ch|\b)|apr|may|ju[nl]|aug|sep|oct|nov|dec(?:em|\b))/i;
 const HAS_GRAIN = /year|quarter|month|week|day|annual|period/i;
 const HAS_SHORTHAND = /[ymqw](?:td|[o/][ymqw])|[tl](?:tm|\d)|sequential|\bpy\b|\bly\b/i;
-const HAS_EARLIER = /prior|prev|last[- ](?:half|[yqmw]\w{0,2}\b)/i;
+const HAS_EARLIER = /prior|prev|last[- ](?:half|[fyqmw]\w{0,2}\b)/i;
 const COMPARES_WITH =
   /\b(?:vs\.?|versus|than|since|against|compare[ds]?|from|on|of|to|with|and|beat\w*|behind|above|below)(?: in)?(?: the| a)? $/i;
 /** "…in the first quarter and $5M in the second." */
@@ -134,6 +142,17 @@ const RULES: readonly Rule[] = [
   [HAS_SHORTHAND, '[tl]tm|[tl](\\d\\d?)([mdw])', ([count = '12', grain = 'm']) => trailing(count, grain)],
   [HAS_SHORTHAND, 'py|ly', () => ({ back: 'year' })],
   [/ on the /, `(?<=%\\** )on the ${GRAIN}(?! (?:before|earlier|prior|ago))`, ([grain]) => ({ basis: grainOf(grain) })],
+  [
+    / in (?:a|one) /,
+    `(?<=(?:%|points?)\\**(?: [a-z]+)? )in (?:a|one) ${GRAIN}`,
+    ([grain]) => ({ basis: grainOf(grain) }),
+  ],
+  [
+    /(?:ual|ly) (?:gro|inc|dec|ris|dro|fal|gai)/i,
+    '(annual|yearly|quarterly|monthly|weekly)(?<!compound \\w+)(?= (?:growth|increase|decrease|decline|rise|drop|fall|gain)\\b(?! (?:cap|limit)))',
+    ([word = '']) => ({ basis: /^a/i.test(word) ? 'year' : grainOf(word) }),
+  ],
+  [/past [yqmw]/i, `past ${GRAIN}`, ([grain]) => ({ window: PAST[grainOf(grain)] })],
   [/o[- ]date/i, `${GRAIN}[- ]to[- ]date`, ([grain]) => ({ window: grainOf(grain) })],
   [
     /[rhky][- ](?:over|on|to)[- ][yqmwd]/i,
@@ -142,8 +161,8 @@ const RULES: readonly Rule[] = [
   ],
   [
     HAS_GRAIN,
-    `(?:last|latest|past|trailing|rolling|first|previous|prior|next)[- ]${COUNT}[- ]${GRAIN}s?`,
-    ([count, grain]) => trailing(count, grain),
+    `(?:last|latest|past|trailing|rolling|first(?! \\d+ days)|next|(previous|prior|preceding))[- ]${COUNT}[- ]${GRAIN}s?`,
+    ([earlier, count, grain]) => (earlier ? { ...trailing(count, grain), back: 'period' } : trailing(count, grain)),
   ],
   [
     HAS_GRAIN,
@@ -178,7 +197,11 @@ const RULES: readonly Rule[] = [
     ([grain]) => ({ window: grainOf(grain), loose: true }),
   ],
   [/so far/i, 'so far(?= in (?:fy ?|20)\\d\\d)', () => ({ window: 'year' })],
-  [HAS_EARLIER, '(?:prior|previous|prev|last) (yr?|q|qtr|mo?|mth|wk?)', ([grain]) => ({ back: grainOf(grain) })],
+  [
+    HAS_EARLIER,
+    '(?:prior|previous|prev|last) (?:f(?=y))?(yr?|q|qtr|mo?|mth|wk?)',
+    ([grain]) => ({ back: grainOf(grain) }),
+  ],
   [
     HAS_EARLIER,
     '(?:prior|previous|last)[- ]half(?:[- ]year)?(?! of)|prior(?! to)|previous(?:ly)?|prev',

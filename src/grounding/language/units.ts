@@ -30,7 +30,7 @@ export const SECONDS_A_DAY = 86_400;
 
 /** ISO codes of the currencies that are recognised, as alternatives for a pattern. */
 export const CURRENCY_CODES =
-  'USD|EUR|GBP|JPY|CNY|RMB|INR|CAD|AUD|NZD|CHF|SEK|NOK|DKK|SGD|HKD|KRW|BRL|MXN|ZAR|PLN|AED|SAR|ILS|TWD|THB|IDR|MYR|CZK|HUF';
+  'USD|EUR|GBP|JPY|CNY|RMB|INR|CAD|AUD|NZD|CHF|SEK|NOK|DKK|SGD|HKD|KRW|BRL|MXN|ZAR|PLN|AED|SAR|ILS|TWD|THB|IDR|MYR|CZK|HUF|COP|CLP|VND|NGN|KES|EGP|QAR|PKR';
 
 const SHARED_SIGNS: Readonly<Record<string, readonly string[]>> = {
   $: ['USD', 'CAD', 'AUD', 'NZD', 'SGD', 'HKD', 'MXN', 'TWD', 'BRL'],
@@ -39,7 +39,7 @@ const SHARED_SIGNS: Readonly<Record<string, readonly string[]>> = {
 
 const MONEY =
   '$ dollar dollars|USD us$ u.s.$|EUR € euro euros|GBP £ sterling|¥|JPY yen|CNY rmb yuan|INR ₹ rupees|KRW ₩|CAD c$ ca$|' +
-  'AUD a$ au$|NZD nz$|SGD s$|HKD hk$|BRL r$|MXN mx$|TWD nt$|CHF francs franc';
+  'AUD a$ au$|NZD nz$|SGD s$|HKD hk$|BRL r$|MXN mx$|TWD nt$|CHF francs franc|ILS ₪|THB ฿|VND ₫|NGN ₦|₺|₱';
 
 const MEASURES: readonly (readonly [Unit['dimension'], number, string])[] = [
   ['time', 0.001, 'milliseconds millisecond ms millis'],
@@ -101,7 +101,7 @@ define(BASIS_POINTS, 'bp bps');
 
 const SCALES = new Map<string, number>();
 for (const [scale, names] of [
-  [0.01, 'cent cents ¢ pence'],
+  [0.01, 'cent cents ¢ pence minor'],
   [1e3, 'k thousand thousands tsd tausend mila mille 000 000s'],
   [1e5, 'lakh lakhs'],
   [1e6, 'm mm mn mil mln mio million millions millionen millones miljoen milioni milione miljoner'],

@@ -17,7 +17,9 @@ const OPENS_WITH_A_VERB =
 const IS_SET = /\b(?:ends?|closes?|expires?|until|notice|payable|due|includes?|lasts?|runs?)\b[^,;]{0,20}$/i;
 const FORETELLS = /\b(?!(?:I|you|we) )\w+ (?:should|could|will) (?!be\b)[^,;:]*$/i;
 const SIDE_CLAUSE =
-  /, (?:where|an?|as|and (?:our|their|its|the))\b[^;]{0,50}$|\b(?:now that|before the|despite)\b[^,;]{0,40}$/;
+  /, (?:where|an?|as|and (?:our|their|its|the))\b[^;]{0,50}$|\b(?:now that|before(?! [a-z]+ing)|ahead of|while|despite|following)\b[^,;]{0,40}$/;
+const OCCASION =
+  /^\**(?: [a-z-]+)? (?:call|meeting|review|workshop|demo|session|check-in|briefing|walkthrough|pilot|trial|test|plan|extension|slot)\b/;
 const MODAL = /\b(?:would|could|might|can|may)\b[^,;:]{0,40}$/;
 const LOOKS_AHEAD = /\b(?:within|in|next|after|every|at least|another|for|over) (?:the )?(?:next )?\**$/i;
 
@@ -69,6 +71,8 @@ export function adviceClues(figure: Figure, answer: string): { grounds: Signs; s
     signs: {
       proposed: PROPOSES.test(lead),
       'an exact amount': isExact,
+      'a time together': isDuration && OCCASION.test(rest),
+      'a length of something else': isDuration && !OCCASION.test(rest) && answer.slice(start, end).includes('-'),
       foretold: FORETELLS.test(near),
       'in a side clause': SIDE_CLAUSE.test(lead),
       'may be': MODAL.test(near),

@@ -1,4 +1,5 @@
 import type { ErrorType } from '../../model/score';
+import { type Referent, SOURCES } from '../attribution/attribution';
 import type { Entry } from '../attribution/catalog';
 import type { Description } from '../attribution/description';
 import { kinshipOf, orderOf, relationOf } from '../attribution/relations';
@@ -19,8 +20,9 @@ const NAME_LIKE = /^\p{Lu}\p{L}*(?: \p{Lu}\p{L}*)*$/u;
 const PART_OF_BUSINESS = /^ (?:segment|division|region|business)\b/i;
 const OWNER_FIELD =
   /name|account|customer|client|company|rep|owner|region|country|team|product|segment|partner|vendor/i;
+const WIDER = /^(?:team|portfolio|peer|benchmark|segment|nation|company|group|industry|family|region|rollup)/;
 const SPANS =
-  /^(?:year|quarter|month|week|day|next|last|new|old|current|original|start|end|open|clos|spring|summer|autumn|winter)$/;
+  /^(?:year|quarter|month|week|day|next|last|new|old|current|original|propos|expir|befor|after|baselin|now|start|end|open|clos|spring|summer|autumn|winter)$/;
 
 const isNameKey = ({ key, date }: Fact): boolean =>
   !date && NAME_LIKE.test(key.text) && !/[a-z][A-Z]/.test(key.text) && !key.terms.some(isMeasure);
@@ -41,6 +43,9 @@ function ownerClues(held: Entry, meant: Entry): string[] {
       : OWNER_FIELD.test(first.field)
         ? 'owners are parties'
         : 'owners are categories',
+    ...(owners.every((it) => it !== held.ownership.owners[0] && it !== meant.ownership.owners[0])
+      ? ['only later labels differ']
+      : []),
     ...(owners.some(({ terms }) => terms.some(isMeasure)) ? ['owners sound like metrics'] : []),
   ];
 }
@@ -67,6 +72,7 @@ function metricClues({ hearing }: Description, held: Entry, meant: Entry, answer
       held.fact.key === meant.fact.key && held.fact.key.terms.some((term) => term !== CHANGE && term !== 'percent'),
     'keys of a map': held.fact.scope === meant.fact.scope && /by[_A-Z ]/i.test(held.fact.scope.path),
     'under a grouping': [...held.metric.surroundings, ...held.metric.sections].some((term) => GROUPING.test(term)),
+    'under a key with by': /\bby[_A-Z ]|[_a-z]By|_by_/.test(held.fact.scope.path) && held.fact.key === meant.fact.key,
     'under a metric': held.fact.scope.sections.some(({ terms }) => terms.some(isMeasure)),
     'metrics differ in a number': apart.some((term) => /\d/.test(term)),
     'metrics are numbered spans': titles.every(({ text }) => NUMBERED_SPAN.test(spaced(text))),
@@ -74,6 +80,10 @@ function metricClues({ hearing }: Description, held: Entry, meant: Entry, answer
     'metrics differ in a measure': apart.some((term) => isMeasure(term) && term !== 'total'),
     'metrics differ in a span': apart.some((term) => SPANS.test(term)),
     'one is of a relative': RELATIVE.test(held.fact.key.text) !== RELATIVE.test(meant.fact.key.text),
+    'one is of a wider group': apart.some((term) => WIDER.test(term)),
+    'metrics differ in their sections alone': held.fact.key === meant.fact.key && held.metric.style === 'field',
+    'fields are stages':
+      held.metric.stage !== meant.metric.stage && held.metric.terms.some((term) => meant.metric.terms.includes(term)),
     'metrics differ in a total': apart.includes('total'),
     'metrics have one column': held.fact.key === meant.fact.key,
     'keys are names': held.fact.scope === meant.fact.scope && isNameKey(held.fact) && isNameKey(meant.fact),
@@ -88,15 +98,19 @@ function metricClues({ hearing }: Description, held: Entry, meant: Entry, answer
 /** The errors that a swap of two facts can amount to, with the points for each. A row's title may be a metric or a name. */
 export function typesOf(
   description: Description,
-  held: Entry,
-  meant: Entry,
+  holder: Referent,
+  rival: Referent,
   { answer, scoring }: Case,
 ): { type: ErrorType; points: Points }[] {
+  const [held, meant] = [holder.entry, rival.entry];
   const isDeadline = held.fact.scope.incidental || held.fact.date;
   const period =
     orderOf(held, meant) === 'same' ? 'same period' : isDeadline ? 'other date of the record' : 'other period';
   const clues = [
     period,
+    `${period}, ${held.metric.style === 'prose' || meant.metric.style === 'prose' ? 'in prose' : 'in fields'}`,
+    `${period}, ${description.figure.timing.explicit ? 'with' : 'without'} a period of its own`,
+    `${period}, ${held.fact.key === meant.fact.key ? 'one key' : 'two keys'}`,
     relationOf(held, meant),
     ...ownerClues(held, meant),
     ...metricClues(description, held, meant, answer),
@@ -104,6 +118,8 @@ export function typesOf(
   return TYPES.map((type) => {
     const points = scoring();
     for (const clue of clues) points.add(type, clue);
+    for (const source of SOURCES)
+      points.add(type, `lead on ${source}`, Math.tanh((rival[source].total - holder[source].total) / 3));
     return { type, points };
   });
 }

@@ -8,6 +8,7 @@ import type { Period } from '../language/period';
 import { type Quantity, readQuantities } from '../language/quantities';
 import { spaced } from '../language/terms';
 
+const MAX_NAMES = 200;
 const ENDS_IN_NAME = /[\p{L},] \p{Lu}\p{L}* $/u;
 
 /** Whether a figure repeats one of some quantities, such as those of the question. */
@@ -118,6 +119,9 @@ export function namesField(figure: Figure, { facts, names }: Ledger): boolean {
     for (const { text } of scope.sections) texts.add(text);
   }
   if ([...texts].some((text) => /\d/.test(text) && repeats(figure, readQuantities(spaced(text), [])))) return true;
+  const word = figure.spelled ? figure.text.toLowerCase() : undefined;
+  if (word && names.slice(0, MAX_NAMES).some(({ text }) => text.toLowerCase().split(/[ -]/).includes(word)))
+    return true;
   if (scale || unit?.dimension === 'money' || (unit?.dimension !== 'time' && digits <= MAX_SMALL_COUNT)) return false;
   for (const { field, text } of names) if (digits > 999 || figure.paired || roleOf(field) !== 'id') texts.add(text);
   const run = new RegExp(

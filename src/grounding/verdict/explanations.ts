@@ -9,12 +9,10 @@ import { type Explanation, type Inquiry, logOf } from './explanation';
 import { addFigureClues, addReferentClues } from './figure-clues';
 import { foreignMetric, foreignMetricOf } from './foreign-metrics';
 import { innocences } from './innocences';
-import { inventions } from './inventions';
+import { carryOvers, inventions, unseenRuns } from './inventions';
 import { mayBeMislabelled, mislabels } from './mislabels';
 import { isLeftOpen } from './open-readings';
 import { plainErrorOf } from './plain-errors';
-import { invented } from './reasons';
-import { talliesUnseenRun } from './spans';
 import { swaps } from './swaps';
 import { peersInOtherUnit, strayUnits, symbols } from './symbols';
 import { isPlainThreshold } from './thresholds';
@@ -44,16 +42,6 @@ export function explanationsOf(
   const { figure } = description;
   const grounded = (meant?: Entry): Explanation[] => [{ outcome: 'grounded', points: about.scoring(), meant }];
   const isAsked = repeats(figure, about.asked);
-  if (!isAsked && talliesUnseenRun(figure, about.answer, about.ledger))
-    return [
-      {
-        outcome: 'wrong',
-        type: 'pure_hallucination',
-        points: about.scoring(),
-        unfound: true,
-        finding: () => invented(description),
-      },
-    ];
   const isSuspect = (entry: Entry): boolean =>
     mayBeMislabelled(description, entry, about) ||
     peersInOtherUnit(figure, entry, about).length > 0 ||
@@ -80,7 +68,7 @@ export function explanationsOf(
     return [{ outcome: 'unsettled', points: about.scoring() }];
   const plainError = foreignMetric(inquiry, about) ?? plainErrorOf(inquiry, about);
   if (plainError) return [plainError];
-  const labels = [...mislabels(inquiry, about), ...strayUnits(inquiry, about)];
+  const labels = [...mislabels(inquiry, about), ...strayUnits(inquiry, about), ...unseenRuns(inquiry, about)];
   if (held > LIKELY) return labels.length ? [...faithful(inquiry, about), ...labels] : grounded(holder?.entry);
   return [
     ...faithful(inquiry, about),
@@ -89,6 +77,7 @@ export function explanationsOf(
     ...symbols(inquiry, about),
     ...(held < UNLIKELY ? calculations(inquiry, about) : []),
     ...inventions(inquiry, about),
+    ...carryOvers(inquiry, about),
     ...innocences(inquiry, about),
   ];
 }

@@ -1,7 +1,8 @@
-import { OWN } from '../attribution/hearing';
+import { IN_SENTENCE, OWN } from '../attribution/hearing';
 import { coverageOf } from '../attribution/metric-clues';
 import { isSmallCount, significantDigits } from '../attribution/value-fit';
-import { classOf } from '../language/terms';
+import type { Figure } from '../figures/figures';
+import { classOf, termOf } from '../language/terms';
 import type { Signs } from '../points';
 import { adviceClues } from './advice';
 import type { Case } from './case';
@@ -97,6 +98,11 @@ function counting({ description, company }: Inquiry, about: Case, isStretch: boo
   };
 }
 
+function followsAcronym({ start, unit }: Figure, { answer, knows }: Case): boolean {
+  const acronym = unit ? undefined : /\b([A-Z]{2,5}) $/.exec(answer.slice(Math.max(0, start - 7), start))?.[1];
+  return acronym !== undefined && !knows(termOf(acronym));
+}
+
 function innocencesOf(inquiry: Inquiry, about: Case): Innocence[] {
   const { description, referents } = inquiry;
   const { figure } = description;
@@ -132,6 +138,7 @@ function innocencesOf(inquiry: Inquiry, about: Case): Innocence[] {
         'follows a name': followsName(figure, answer),
       },
       signs: {
+        'follows an unknown acronym': followsAcronym(figure, about),
         'counts something': Boolean(figure.layers[0]?.words.length),
         'among other figures': inquiry.company.mates.length > 0,
       },
@@ -146,6 +153,12 @@ export function innocences(inquiry: Inquiry, about: Case): Explanation[] {
   const shared = {
     'has a holder': holders.length > 0,
     round: isRound(description.figure),
+    'a twin of the fact meant has it':
+      likeliest &&
+      !holders.includes(likeliest) &&
+      !company.told.has(likeliest.entry) &&
+      holders.some(({ entry }) => entry.metric.identity === likeliest.entry.metric.identity) &&
+      likeliest.chance * coverageOf(likeliest.entry.metric, description.hearing, IN_SENTENCE),
     'chance of the likeliest fact': likeliest?.chance,
     'an untold field is named': untoldField(inquiry),
     'likeliest fact is told': likeliest && company.told.has(likeliest.entry),

@@ -4,10 +4,12 @@ import { IN_SENTENCE, OWN } from '../attribution/hearing';
 import { coverageOf } from '../attribution/metric-clues';
 import { significantDigits } from '../attribution/value-fit';
 import type { Case } from './case';
+import { repeats } from './excuses';
 import type { Explanation, Inquiry } from './explanation';
 import { addFigureClues, addReferentClues } from './figure-clues';
 import { valueAsTold } from './operands';
-import { invented } from './reasons';
+import { carriedOver, invented } from './reasons';
+import { talliesUnseenRun } from './spans';
 
 /** What brings in a detail or a cause, where a number is easily made up. */
 const ASIDE =
@@ -17,9 +19,9 @@ const MAY_BE_MEANT = 0.25;
 const HEARSAY = /\b(?:thinks?|hint(?:s|ed)|said|says|quoted|offered|typically|usually|normally|norm)\b/;
 
 /** How surely a figure's words and place point to a value of its kind that the answer tells nowhere. */
-export function untoldField({ referents: [likeliest], holders, company }: Inquiry): number {
-  if (!likeliest || holders.includes(likeliest) || company.told.has(likeliest.entry) || likeliest.kind.total < 1)
-    return 0;
+export function untoldField({ referents: [likeliest], holders, company, description }: Inquiry): number {
+  if (!likeliest || holders.includes(likeliest) || company.told.has(likeliest.entry)) return 0;
+  if (likeliest.kind.total < 1 && !description.figure.date) return 0;
   return likeliest.chance * Math.max(0, Math.tanh((likeliest.metric.total + likeliest.company.total - 1) / 5));
 }
 
@@ -92,4 +94,34 @@ export function inventions(inquiry: Inquiry, about: Case): Explanation[] {
       finding: () => invented(description, meant?.fact),
     },
   ];
+}
+
+/** The figure tallies a run of events that the evidence is too short to hold. */
+export function unseenRuns({ description, holders }: Inquiry, about: Case): Explanation[] {
+  if (!talliesUnseenRun(description.figure, about.answer, about.ledger)) return [];
+  const points = about.scoring();
+  points.addAll('unseen run', { any: true, 'has a holder': holders.length > 0, 'its chance': holders[0]?.chance });
+  return [
+    { outcome: 'wrong', type: 'pure_hallucination', points, unfound: true, finding: () => invented(description) },
+  ];
+}
+
+/** The figure was said in an earlier turn, and is now told as a field for which a tool gave another value. */
+export function carryOvers(inquiry: Inquiry, about: Case): Explanation[] {
+  const { description, referents, holders } = inquiry;
+  const [likeliest] = referents;
+  const { figure, setting } = description;
+  const named = holders.length ? 0 : untoldField(inquiry);
+  if (!likeliest || named < MAY_BE_MEANT || figure.baseline || !repeats(figure, about.earlier())) return [];
+  const { entry } = likeliest;
+  const points = about.scoring();
+  points.addAll('carried over', {
+    any: true,
+    'an untold field is named': named,
+    'its owner is named': Math.tanh(likeliest.owner.total / 3),
+    'told first': setting.link === 'start',
+    'told as the past': setting.role === 'past',
+  });
+  const type = likeliest.period.total > likeliest.owner.total + 2 ? 'wrong_period' : 'wrong_entity';
+  return [{ outcome: 'wrong', type, points, meant: entry, finding: () => carriedOver(description, type, entry.fact) }];
 }

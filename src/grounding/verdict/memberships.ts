@@ -4,11 +4,11 @@ import { CLOSENESS } from '../figures/figures';
 
 const NAME = '(\\p{Lu}\\p{L}+(?: \\p{Lu}\\p{L}+)?)';
 const BELONGS_TO = new RegExp(
-  `(?:\\b(?:led|leads|paced|heads|topped)(?: the way for)?|\\bpart of|\\bmember of) (?:the )?${NAME}|^(?:The )?${NAME}(?: \\([^)]*\\)| team| region)? (?:is|are|was|were) led by`,
+  `(?:\\b(?:led|leads|heads|topped)|\\bpart of|\\bmember of) (?:the )?${NAME}|^(?:The )?${NAME}(?: \\([^)]*\\)| team| region)? (?:is|are|was|were) led by`,
   'u',
 );
 /** Spares most answers that pattern, which is slow to compile. */
-const MAY_BELONG = /\b(?:led|leads|paced|heads|topped|part of|member of)/;
+const MAY_BELONG = /\b(?:led|leads|heads|topped|part of|member of)/;
 const MAX_GROUPS = 50;
 
 /** "Dana led the West team" is wrong when Dana's row says East. */

@@ -38,7 +38,14 @@ const plain = (answer: string, start: number, end: number): string =>
   answer.slice(Math.max(0, start), end).toLowerCase().replaceAll('*', '');
 
 function wayOf(move: RegExpExecArray | null): number {
-  return move && !NO_MOVE.test(move.input.slice(0, move.index + 2)) ? (move[1] ? 1 : -1) : 0;
+  // What slows down takes longer, and "its cut" is a thing.
+  if (
+    !move ||
+    /^(?:slowed|accelerated)/.test(move[0]) ||
+    /\b(?:its|their|the) (?:\w+ )?cut$/.test(move.input.slice(0, move.index + 3))
+  )
+    return 0;
+  return NO_MOVE.test(move.input.slice(0, move.index + 2)) ? 0 : move[1] ? 1 : -1;
 }
 
 const before = (answer: string, { start, sentence }: Figure): string =>
@@ -98,7 +105,7 @@ export function reversedMove(answer: string, all: readonly Bound[], index: numbe
     figure.sentence === from.figure.sentence && !figure.date && !figure.change;
   const neighbours = [
     all.slice(index + 1, index + 3).find(isLevel),
-    all.slice(Math.max(0, index - 3), index).findLast(isLevel),
+    all.slice(Math.max(0, index - 3), index).findLast((it) => isLevel(it) && answer[it.figure.end] !== ')'),
   ];
   for (const to of neighbours) {
     const told = to?.fact && !to.figure.baseline ? toldWay(answer, from.figure, to.figure) : 0;
@@ -125,7 +132,9 @@ export function reversedArrival(answer: string, figure: Figure, fact: Fact, fact
     (it) => it.key.terms.join() === terms && !it.date && precedes(periodOf(it), period) && inOneSeries(it, fact),
   );
   const size = fact.value * scaleOf(fact);
-  if (!earlier.every((it) => it.value > 0 && Math.sign(size - it.value * scaleOf(it)) === -told)) return undefined;
+  // A thousandfold move is more likely a scale that one table left out.
+  const moves = earlier.map((it) => Math.log10(size / (it.value * scaleOf(it))));
+  if (!moves.every((move) => Math.sign(move) === -told && Math.abs(move) < 2)) return undefined;
   return earlier.reduce((last, it) => (last && isLater(periodOf(last), periodOf(it)) ? last : it), earlier[0]);
 }
 

@@ -1,11 +1,14 @@
 import { type Fit, kindOf, leadingDigitsTest, rangeOf, scaleOf, significantDigits } from '../attribution/value-fit';
 import { type Fact, type Ledger, unitOf } from '../evidence/fact';
 import type { Figure } from '../figures/figures';
+import { calendarAgreement, type Period } from '../language/period';
 import { spaced } from '../language/terms';
+import { readTimeMentions } from '../language/time-mentions';
 import { unitNamed } from '../language/units';
 
 /** Among more values than this, a short one turns up by chance. */
 const CROWD = 200;
+const MAX_REREAD = 20_000;
 /** Endings of a field's name that may stand for a unit of time, or for something else. */
 const SHORT_UNITS: Readonly<Record<string, string>> = { s: 'sec', min: 'min', h: 'hour', d: 'day', wk: 'week' };
 
@@ -15,12 +18,12 @@ function secondsOf({ key, value }: Fact): number {
   return value * (unitNamed(Object.hasOwn(SHORT_UNITS, ending) ? (SHORT_UNITS[ending] ?? '') : 'month')?.size ?? 0);
 }
 
-/** Whether a figure is a value without a scale under one that a note elsewhere in the evidence declares. */
+/** Whether a figure is a value without a scale of its own under one that a note elsewhere in the evidence declares. */
 function hasDeclaredScale(figure: Figure, lookalikes: Iterable<Fact>, ledger: Ledger): boolean {
   const { low, high } = rangeOf(figure);
   return [...lookalikes].some(
     (fact) =>
-      scaleOf(fact) === 1 &&
+      (scaleOf(fact) === 1 || (!fact.scale && !figure.unit)) &&
       !fact.key.unit &&
       kindOf(fact) !== 'percent' &&
       kindOf(fact) !== 'count' &&
@@ -31,11 +34,14 @@ function hasDeclaredScale(figure: Figure, lookalikes: Iterable<Fact>, ledger: Le
 }
 
 /** Whether an amount may be one that the evidence keeps in cents, without saying so. */
-function isInCents({ unit, scale, digits }: Figure, fits: ReadonlyMap<Fact, Fit>): boolean {
+function isInCents({ unit, scale, digits }: Figure, fits: ReadonlyMap<Fact, Fit>, { texts }: Ledger): boolean {
+  // Payment systems that write the currency in lower case count in its smallest unit.
+  const isOpen = (fact: Fact): boolean =>
+    !unitOf(fact) || (!fact.unit && texts().some((text) => /currency\W{2,6}[a-z]{3}\b/.test(text)));
   return (
     unit?.dimension === 'money' &&
     !scale &&
-    [...fits.keys()].some((fact) => !unitOf(fact) && scaleOf(fact) === 1 && fact.value === Math.round(digits * 100))
+    [...fits.keys()].some((fact) => scaleOf(fact) === 1 && fact.value === Math.round(digits * 100) && isOpen(fact))
   );
 }
 
@@ -53,6 +59,20 @@ function standsUnread(figure: Figure, { texts }: Ledger): boolean {
   });
 }
 
+/** Whether a short result has a date, or a length of time as the name of a step ("after month 18"), of which no fact was made. */
+function isMentioned({ date, unit, digits }: Figure, { texts }: Ledger): boolean {
+  if (!date && unit?.dimension !== 'time') return false;
+  const text = texts().join('\n');
+  if (text.length > MAX_REREAD) return false;
+  if (!date) return new RegExp(`\\b${unit?.name.slice(0, -1)} ${Math.round(digits)}\\b`, 'i').test(text);
+  // A balance at the start of 1 July is that at the end of 30 June.
+  const isEve = ({ month = 0, day }: Period): boolean =>
+    day === 1 && (date.day ?? 0) >= 30 && month === (date.month ?? 0) + 1;
+  return readTimeMentions(text.replaceAll('\\n', ' ')).some(
+    ({ period }) => period.day && calendarAgreement(date, isEve(period) ? { year: period.year } : period) >= 0,
+  );
+}
+
 /** Whether the evidence has a figure that no fact holds: under a scale that a note declares, in an open unit, unread, or as a call's setting. */
 export function isLeftOpen(figure: Figure, fits: ReadonlyMap<Fact, Fit>, ledger: Ledger): boolean {
   // An amount that was passed to a tool may be the agent's invention. A window or a limit only says what was asked.
@@ -61,8 +81,8 @@ export function isLeftOpen(figure: Figure, fits: ReadonlyMap<Fact, Fit>, ledger:
   return (
     isSetting ||
     (fits.size
-      ? hasDeclaredScale(figure, fits.keys(), ledger) || isInCents(figure, fits)
-      : standsUnread(figure, ledger) || hasOpenReading(figure, ledger.facts))
+      ? hasDeclaredScale(figure, fits.keys(), ledger) || isInCents(figure, fits, ledger)
+      : standsUnread(figure, ledger) || isMentioned(figure, ledger) || hasOpenReading(figure, ledger.facts))
   );
 }
 

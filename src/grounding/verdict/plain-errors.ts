@@ -63,6 +63,8 @@ export function plainErrorOf(inquiry: Inquiry, about: Case): Explanation | undef
   const { description, holders } = inquiry;
   const { figure, setting } = description;
   if (figure.date || figure.hedge || figure.part || figure.change || figure.paired || figure.baseline) return undefined;
+  // In "43 of 48 on time" the words are those of the part.
+  if (setting.link === 'of') return undefined;
   const [holder] = holders;
   const isCount = isSmallCount(figure) && !figure.unit;
   // Arithmetic may have given any other number, and the fitted points weigh that.

@@ -117,6 +117,13 @@ export function invented(description: Description, expected?: Fact): Finding {
   return finding(figure, 'pure_hallucination', `No tool returned ${figure.text}${instead}.`, expected);
 }
 
+/** A figure of an earlier turn, told in the place of what a tool has returned since. */
+export function carriedOver(description: Description, type: ErrorType, meant: Fact): Finding {
+  const { figure } = description;
+  const reason = `${figure.text} is from an earlier turn; ${nameOf(description, meant)} is ${valueText(meant)}.`;
+  return finding(figure, type, reason, meant);
+}
+
 /** A month or year with no source. */
 export function unsourced(place: Place): Finding {
   return finding(place, 'pure_hallucination', `No tool returned ${place.text}.`);

@@ -105,6 +105,7 @@ export function strangerOf(description: Description, entry: Entry, about: Case):
     'of the question': about.wasNamed(name),
     'for an owner of the question': about.wasNamed(owner.text),
     'for an owner partly said': owner.terms.some((term) => rankOf(term) > OWN) && words.length === 1,
+    'for a total': /^total\b/i.test(owner.text),
     'for a party': roleOf(owner.field) === 'name',
     'for a later label': owner !== ownership.owners[0],
     'for an argument': owner.field.startsWith('argument '),

@@ -1,7 +1,8 @@
 import { type Referent, SOURCES } from '../attribution/attribution';
 import type { Entry } from '../attribution/catalog';
 import type { Description } from '../attribution/description';
-import { IN_SENTENCE, reachOfRank } from '../attribution/hearing';
+import { IN_SENTENCE, OWN, reachOfRank } from '../attribution/hearing';
+import { coverageOf } from '../attribution/metric-clues';
 import { CONFLICT } from '../attribution/period-fit';
 import { kinshipOf, orderOf, relationOf } from '../attribution/relations';
 import { type Fit, scaleOf } from '../attribution/value-fit';
@@ -97,6 +98,13 @@ export function swapOf(inquiry: Inquiry, about: Case, holder: Referent, rival: R
   points.add('swap', `value ${inquiry.fits.get(held.fact)}`);
   points.add('swap', 'odds', Math.tanh(Math.log((rival.chance + 1e-6) / (holder.chance + 1e-6)) / 4));
   points.add('swap, role', description.setting.role);
+  points.add('swap, link', description.setting.link);
+  points.add('swap, turn', description.setting.turn || 'none');
+  points.add(
+    'swap',
+    'the holder has its words',
+    coverageOf(held.metric, description.hearing, OWN) === 1 && held.metric.identity !== meant.metric.identity,
+  );
   const isWorded = (entry: Entry): boolean =>
     entry.metric.terms.some((term) => !meant.metric.terms.includes(term) && description.hearing.isSpoken(term));
   points.add('swap', 'the answer is plain elsewhere', inquiry.plainness);
@@ -131,7 +139,7 @@ export function swapOf(inquiry: Inquiry, about: Case, holder: Referent, rival: R
   }
   points.add('swap, relation', relationOf(held, meant));
   addContestClues(points, description, held, meant);
-  const types = typesOf(description, held, meant, about);
+  const types = typesOf(description, holder, rival, about);
   const { type } = types.reduce((best, it) => (it.points.total > best.points.total ? it : best));
   return {
     outcome: 'wrong',
