@@ -60,7 +60,7 @@ export function reviewAnswer(
   }
 
   function review(index: number): Review {
-    const { description, plain } = searches[index] as Search;
+    const { description, plain, assumesScale } = searches[index] as Search;
     const inquire = (): Inquiry => inquiryOf(index);
     const explanations = explanationsOf(
       description,
@@ -68,7 +68,9 @@ export function reviewAnswer(
       inquire,
       about,
     );
-    const judgement = judge(explanations);
+    const weighed = judge(explanations);
+    const judgement: Judgement =
+      assumesScale && weighed.outcome === 'grounded' ? { ...weighed, outcome: 'unsettled' } : weighed;
     derived[index] = judgement.explanation.operand;
     return { description, inquire, explanations, judgement };
   }

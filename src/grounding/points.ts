@@ -55,8 +55,14 @@ export function scoringBy(weights: Weights, keepClues = false): Scoring {
 
 /** The chance of each of some readings, of which exactly one is true. A point multiplies the odds by e. */
 export function chancesOf(totals: readonly number[]): number[] {
-  const best = totals.reduce((most, total) => Math.max(most, total), Number.NEGATIVE_INFINITY);
-  const odds = totals.map((total) => Math.exp(total - best));
-  const all = odds.reduce((sum, it) => sum + it, 0);
-  return odds.map((it) => it / all);
+  let best = Number.NEGATIVE_INFINITY;
+  let all = 0;
+  for (const total of totals) if (total > best) best = total;
+  const chances = totals.slice();
+  for (let at = 0; at < chances.length; at++) {
+    chances[at] = Math.exp((chances[at] as number) - best);
+    all += chances[at] as number;
+  }
+  for (let at = 0; at < chances.length; at++) (chances[at] as number) /= all;
+  return chances;
 }

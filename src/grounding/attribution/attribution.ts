@@ -1,14 +1,16 @@
+import type { Fact } from '../evidence/fact';
 import { chancesOf, type Points, type Scoring } from '../points';
-import type { Entry } from './catalog';
+import type { Entry, Metric, Ownership } from './catalog';
 import { addCompanyClues, type Company } from './company-clues';
 import type { Description } from './description';
 import { withoutNames } from './hearing';
-import { addKindClues } from './kind-clues';
+import { addKindClues, isOfAnotherKind } from './kind-clues';
 import type { Lineup, Standing } from './lineup';
 import { addMetricClues, leadOf } from './metric-clues';
 import { addOwnerClues, namingsOf } from './owner-clues';
 import { addPeriodClues } from './period-clues';
 import { addTrailClues, type Trail } from './trail';
+import type { Fit } from './value-fit';
 
 /** A fact that a figure may be meant as, with the points for that by where they come from. */
 export interface Suspect {
@@ -32,48 +34,54 @@ export type Source = (typeof SOURCES)[number];
 
 /** The most points that any of some referents has from each source. */
 export function bestsOf(referents: readonly Referent[]): Record<Source, number> {
-  const best = (source: Source): number =>
-    referents.reduce((most, it) => Math.max(most, it[source].total), Number.NEGATIVE_INFINITY);
-  return {
-    metric: best('metric'),
-    owner: best('owner'),
-    period: best('period'),
-    kind: best('kind'),
-    company: best('company'),
-  };
+  const least = Number.NEGATIVE_INFINITY;
+  const bests = { metric: least, owner: least, period: least, kind: least, company: least };
+  for (const { metric, owner, period, kind, company } of referents) {
+    bests.metric = Math.max(bests.metric, metric.total);
+    bests.owner = Math.max(bests.owner, owner.total);
+    bests.period = Math.max(bests.period, period.total);
+    bests.kind = Math.max(bests.kind, kind.total);
+    bests.company = Math.max(bests.company, company.total);
+  }
+  return bests;
 }
 
-/** Scores each fact of a lineup by the words around a figure. */
-export function suspectsOf(description: Description, lineup: Lineup, trail: Trail, scoring: Scoring): Suspect[] {
-  const { hearing, setting, periodFit } = description;
+/** Scores the facts of a lineup by the words around a figure. Those of another kind count only if they `fit` its value. */
+export function suspectsOf(
+  description: Description,
+  lineup: Lineup,
+  fits: ReadonlyMap<Fact, Fit>,
+  trail: Trail,
+  scoring: Scoring,
+): Suspect[] {
+  const { hearing, figure, periodFit } = description;
+  const sense = description.setting.sense();
   const words = lineup.longNames.length ? withoutNames(hearing, lineup.longNames) : hearing;
-  const [lead, namings] = [leadOf(words, lineup, setting.figure), namingsOf(hearing, lineup)];
-  const scored = (add: (points: Points) => void): Points => {
-    const points = scoring();
-    add(points);
-    return points;
-  };
-  const metrics = new Map(
-    lineup.metrics.map((it) => [it, scored((points) => addMetricClues(points, it, words, lead, lineup))]),
-  );
-  const owners = new Map(
-    lineup.ownerships.map((it) => [
-      it,
-      scored((points) => {
-        addOwnerClues(points, it, hearing, namings, lineup, setting.turn);
-        addTrailClues(points, it, trail);
-      }),
-    ]),
-  );
-  return lineup.entries.map((entry, at) => ({
-    entry,
-    metric: metrics.get(entry.metric) as Points,
-    owner: owners.get(entry.ownership) as Points,
-    period: scored((points) =>
-      addPeriodClues(points, setting, entry, lineup.standings[at] as Standing, periodFit(entry.fact)),
-    ),
-    kind: scored((points) => addKindClues(points, setting, entry, lineup.standings[at] as Standing)),
-  }));
+  const [lead, namings] = [leadOf(words, lineup, figure), namingsOf(hearing, lineup)];
+  const sheets = new Map<Metric | Ownership, Points>();
+  const suspects: Suspect[] = [];
+  lineup.entries.forEach((entry, at) => {
+    if (isOfAnotherKind(figure, entry) && !fits.has(entry.fact)) return;
+    let metric = sheets.get(entry.metric);
+    if (!metric) {
+      metric = scoring();
+      addMetricClues(metric, entry.metric, words, lead, lineup);
+      sheets.set(entry.metric, metric);
+    }
+    let owner = sheets.get(entry.ownership);
+    if (!owner) {
+      owner = scoring();
+      addOwnerClues(owner, entry.ownership, hearing, namings, lineup, sense.turn);
+      addTrailClues(owner, entry.ownership, trail);
+      sheets.set(entry.ownership, owner);
+    }
+    const standing = lineup.standings[at] as Standing;
+    const suspect = { entry, metric, owner, period: scoring(), kind: scoring() };
+    addPeriodClues(suspect.period, description.setting, sense, entry, standing, periodFit(entry.fact));
+    addKindClues(suspect.kind, description.setting, sense, entry, standing);
+    suspects.push(suspect);
+  });
+  return suspects;
 }
 
 /** The points of a suspect before the other figures are heard. */

@@ -1,9 +1,9 @@
-import type { Fact } from '../evidence/fact';
+import type { Fact, Ledger } from '../evidence/fact';
 import { cached } from '../remembered';
 import type { Catalog } from './catalog';
 import { bestDescribed, type Description } from './description';
 import { type Lineup, lineupOf } from './lineup';
-import { type Fit, fitTo, significantDigits } from './value-fit';
+import { type Fit, fitTo, mayLackScale, significantDigits } from './value-fit';
 
 /** The facts that a figure could be. */
 export interface Candidates {
@@ -12,6 +12,8 @@ export interface Candidates {
   readonly lineup: () => Lineup;
   /** How the values of some of them relate to the figure. Those that are the `same` hold it. */
   readonly fits: ReadonlyMap<Fact, Fit>;
+  /** They hold it only under a scale that a note declares, and that note may be about other values. */
+  readonly assumesScale: boolean;
 }
 
 /** Up to so many facts, every one is weighed. */
@@ -19,12 +21,25 @@ const WEIGH_ALL = 64;
 const MAX_ALIKE = 8;
 const MAX_RIVALS = 24;
 
+/** Holds the lookalikes of a figure against it again, under each scale that the results declare. Says whether one then fits. */
+function refitted({ figure }: Description, fits: Map<Fact, Fit>, { declaredScales }: Ledger): boolean {
+  const found = [...fits.values()];
+  if (!found.includes('scale') || found.includes('same')) return false;
+  const fitOf = fitTo(figure);
+  let isRefitted = false;
+  for (const [fact, fit] of fits) {
+    const scales = fit === 'scale' && mayLackScale(figure, fact) ? declaredScales() : [];
+    const better = scales.map((scale) => fitOf({ ...fact, scale })).find((it) => it && it !== 'scale');
+    if (better) fits.set(fact, better);
+    isRefitted ||= better === 'same';
+  }
+  return isRefitted;
+}
+
 /** Searches some evidence for figures, once by value and once by their words. */
-export function candidateSearch(
-  facts: readonly Fact[],
-  { entryOf }: Catalog,
-): (description: Description) => Candidates {
-  type Field = Omit<Candidates, 'fits'>;
+export function candidateSearch(ledger: Ledger, { entryOf }: Catalog): (description: Description) => Candidates {
+  const { facts } = ledger;
+  type Field = Pick<Candidates, 'facts' | 'lineup'>;
   function fieldOf(among: readonly Fact[], ofDates: boolean): Field {
     const own = among.filter(({ date }) => Boolean(date) === ofDates);
     let lineup: Lineup | undefined;
@@ -32,7 +47,6 @@ export function candidateSearch(
   }
   const wholes = cached<boolean, Field>();
   const whole = (ofDates: boolean): Field => wholes(ofDates, () => fieldOf(facts, ofDates));
-  const withFits = ({ facts, lineup }: Field, fits: Candidates['fits']): Candidates => ({ facts, lineup, fits });
 
   return (description) => {
     const { figure, relevance } = description;
@@ -51,7 +65,9 @@ export function candidateSearch(
       const fit = fitOf(fact);
       if (fit && !(isShortAmount && isPlainCount(fact))) fits.set(fact, fit);
     }
-    if (facts.length <= WEIGH_ALL) return withFits(whole(Boolean(figure.date)), fits);
+    const assumesScale = refitted(description, fits, ledger);
+    const among = ({ facts, lineup }: Field): Candidates => ({ facts, lineup, fits, assumesScale });
+    if (facts.length <= WEIGH_ALL) return among(whole(Boolean(figure.date)));
     const ranked = [...fits]
       .map(([fact, fit]) => ({ fact, fit, score: relevance(fact) }))
       .sort((a, b) => b.score - a.score);
@@ -68,6 +84,6 @@ export function candidateSearch(
       holders.map(({ key }) => key),
     );
     const chosen = new Set([...holders, ...best(false), ...rivals]);
-    return withFits(fieldOf([...chosen], Boolean(figure.date)), fits);
+    return among(fieldOf([...chosen], Boolean(figure.date)));
   };
 }

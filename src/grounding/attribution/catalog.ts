@@ -76,6 +76,14 @@ const particlesOf = remembered((key) =>
   (spaced(key).toLowerCase().match(PARTICLE) ?? []).map((word) => hintOf(word === 'us' ? 'our' : word)),
 );
 
+const numbersOf = remembered((key): readonly string[] => key.match(NUMBER_IN_A_NAME) ?? []);
+
+/** Adds to a list those of some terms that neither it nor `besides` has. The lists are too short to gain from a set. */
+function withNew(list: string[], terms: readonly string[], besides = list): string[] {
+  for (const term of terms) if (!list.includes(term) && !besides.includes(term)) list.push(term);
+  return list;
+}
+
 const isWorded = ({ terms, aliases }: Label): boolean => terms.length + aliases.length > 0;
 
 /** The sections that say whose their values are, as `direct` and `partner` do when both hold the same fields. */
@@ -110,27 +118,29 @@ export function createCatalog(ledger: Ledger): Catalog {
 
   function metricOf({ key, scope }: Fact): Metric {
     const outer = holders.size ? scope.sections.filter((label) => !holders.has(label)) : scope.sections;
-    const own = [...scope.subjects, key].filter(isWorded);
+    const own = scope.subjects.concat(key).filter(isWorded);
     // A key as bare as `value` leaves the naming to its section.
     const labels = own.length ? own : outer.filter(isWorded).slice(-1);
-    const numbers =
-      scope.prose || scope.subjects.length || key.period !== NO_PERIOD ? [] : (key.text.match(NUMBER_IN_A_NAME) ?? []);
-    const particles = scope.prose || scope.subjects.length ? [] : particlesOf(key.text);
-    const terms = [...new Set([...termsIn(labels), ...numbers, ...particles])];
-    const sections = [
-      ...new Set([...termsIn(outer), ...gather(outer, ({ text }) => (text.length < 20 ? particlesOf(text) : []))]),
-    ].filter((term) => !terms.includes(term));
-    const all = [...sections, ...terms];
-    const surroundings = [...new Set(termsIn(scope.surroundings))].filter((term) => !all.includes(term));
     const style = scope.prose ? 'prose' : scope.subjects.length ? 'title' : 'field';
-    const aliases = gather(labels, (label) => label.aliases);
-    return metrics(`${style}|${terms}|${sections}|${surroundings}|${aliases}`, () => ({
+    const terms = withNew([], termsIn(labels));
+    if (style === 'field' && key.period === NO_PERIOD) withNew(terms, numbersOf(key.text));
+    if (style === 'field') withNew(terms, particlesOf(key.text));
+    const sections: string[] = [];
+    for (const { terms: theirs, text } of outer)
+      withNew(sections, text.length < 20 ? theirs.concat(particlesOf(text)) : theirs, terms);
+    const all = sections.concat(terms);
+    const surroundings = withNew([], termsIn(scope.surroundings).slice(0, 4 * MAX_SURROUNDINGS), all).slice(
+      0,
+      MAX_SURROUNDINGS,
+    );
+    const aliases = gather(labels, (label) => label.aliases).join();
+    return metrics(`${style}|${terms.join()}|${sections.join()}|${surroundings.join()}|${aliases}`, () => ({
       style,
       labels,
       terms,
       sections,
-      surroundings: surroundings.slice(0, MAX_SURROUNDINGS),
-      identity: numbered(`${all.filter((term) => term !== CURRENT)}|${aliases}`),
+      surroundings,
+      identity: numbered(`${all.filter((term) => term !== CURRENT).join()}|${aliases}`),
       subject: terms.filter((term) => term !== CHANGE && term !== 'percent' && term !== CURRENT),
       change: all.includes(CHANGE),
       stage: scope.prose

@@ -23,8 +23,8 @@ export interface Company {
   readonly spent: ReadonlyMap<string, string>;
   /** Where each fact is told by another figure, at the nearest. */
   readonly told: ReadonlyMap<Entry, string>;
-  /** The share of those facts that have each metric, owner and period. */
-  readonly shares: ReadonlyMap<unknown, number>;
+  /** Those facts. */
+  readonly others: readonly Entry[];
 }
 
 /** Another figure that has a fact, so many figures away. */
@@ -112,9 +112,6 @@ export function companyOf(
   const all = before.concat(after);
   const told = new Map<Entry, string>();
   for (const it of all) if (it.isMate || !told.has(it.entry)) told.set(it.entry, placeOf(own, it));
-  const shares = new Map<unknown, number>();
-  for (const { metric, ownership, time } of told.keys())
-    for (const key of [metric, ownership, time]) shares.set(key, (shares.get(key) ?? 0) + 1 / told.size);
   const mates = all
     .filter(({ isMate, setting, distance }) => isMate && !setting.figure.date && distance <= NEAR)
     .map(({ entry }) => entry);
@@ -125,7 +122,7 @@ export function companyOf(
     mates,
     spent,
     told,
-    shares,
+    others: [...told.keys()],
   };
 }
 
@@ -148,7 +145,7 @@ function stepOf(entry: Entry, other: Entry): string {
 export function addCompanyClues(
   points: Points,
   entry: Entry,
-  { companions, mates, told, shares, spent }: Company,
+  { companions, mates, told, others, spent }: Company,
 ): void {
   const { scope } = entry.fact;
   if (mates.some((it) => it !== entry && it.fact.scope === scope))
@@ -170,9 +167,17 @@ export function addCompanyClues(
       points.add('size beside it', ratio > 1 === trend > 0 ? 'as the words say' : 'against the words');
     if (news) points.add(news, relation);
   }
-  points.add('elsewhere in the answer', 'same metric', shares.get(entry.metric) ?? 0);
-  points.add('elsewhere in the answer', 'same owner', shares.get(entry.ownership) ?? 0);
-  points.add('elsewhere in the answer', 'same period', shares.get(entry.time) ?? 0);
+  let metrics = 0;
+  let owners = 0;
+  let periods = 0;
+  for (const { metric, ownership, time } of others) {
+    if (metric === entry.metric) metrics++;
+    if (ownership === entry.ownership) owners++;
+    if (time === entry.time) periods++;
+  }
+  if (metrics) points.add('elsewhere in the answer', 'same metric', metrics / others.length);
+  if (owners) points.add('elsewhere in the answer', 'same owner', owners / others.length);
+  if (periods) points.add('elsewhere in the answer', 'same period', periods / others.length);
   const place = told.get(entry);
   if (place) points.add('told elsewhere', place);
 }

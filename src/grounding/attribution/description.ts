@@ -45,9 +45,10 @@ export function describe(
   function labelScore(label: Label): number {
     let score = labelScores.get(label);
     if (score === undefined) {
-      const total = label.terms.reduce((sum, term) => sum + weight(term), 0);
-      const byWords = total && total * 0.5 + total / label.terms.length;
-      score = Math.max(byWords, ...label.aliases.map((alias) => weight(alias) * 2));
+      let total = 0;
+      for (const term of label.terms) total += weight(term);
+      score = total && total * 0.5 + total / label.terms.length;
+      for (const alias of label.aliases) score = Math.max(score, weight(alias) * 2);
       labelScores.set(label, score);
     }
     return score;
@@ -128,9 +129,13 @@ function sameKind({ unit }: Figure, fact: Fact): boolean {
   );
 }
 
+/** A small count, or a fact of another period than the one said, always gets a closer look. */
+export function mayBePlain({ figure, periodFit }: Description, holder: Fact): boolean {
+  return periodFit(holder) !== CONFLICT && !isSmallCount(figure);
+}
+
 /** Whether a figure's words describe a fact so much better than any other of its kind that no closer look is needed. */
-export function isPlain({ figure, relevance, periodFit }: Description, holder: Fact, facts: readonly Fact[]): boolean {
-  if (periodFit(holder) === CONFLICT || isSmallCount(figure)) return false;
+export function isPlain({ figure, relevance }: Description, holder: Fact, facts: readonly Fact[]): boolean {
   const bar = relevance(holder) - PLAIN_LEAD;
   return facts.every(
     (fact) => fact === holder || relevance(fact) < bar || (kindOf(fact) !== kindOf(holder) && !sameKind(figure, fact)),

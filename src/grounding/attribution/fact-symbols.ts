@@ -14,7 +14,7 @@ const NET = /\bnet$|net.?(?:flow|add|new|change)|ebit|margin|return\b|cash flow/
 /** A minus on one of these cannot be a way of writing an outlay. */
 const NO_OUTLAY = /uplift|increase|growth|margin|score|nps/i;
 
-const RESULT = /^(?:(?:gross|net|operating|contribution) )?(?:profit|margin|ebitda)(?: [a-z]{3})?$/i;
+const RESULT = /^(?:(?:gross|net|operating|contribution) )?(?:profit|margin|ebitda|contribution)(?: [a-z]{3})?$/i;
 const BELOW_ZERO = /^(?:los[eist]|negative|minus|below|under|red$|deficit|unprofit)/i;
 
 /** Words that can stand for the minus of a level or of a growth rate. */

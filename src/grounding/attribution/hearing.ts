@@ -105,16 +105,13 @@ export function hear(setting: Setting, text: string, likenessesOf: (term: string
     const origin = layer.closeness <= CLOSENESS.context ? (layer.words.at(-1)?.end ?? 0) : figure.start;
     for (const word of layer.words) {
       const hint = isInSentence ? word.hint : '';
+      if (!hint && !word.term) continue;
       const known = said.get(word.term);
-      if (!hint && (!word.term || (known && !isInSentence && known.rank > layer.closeness))) continue;
+      if (known && !isInSentence && known.rank > layer.closeness) continue;
       const zone = isInSentence && isDenied(text, word) ? 'denied' : zoneOf(layer, word, setting);
-      const mention = {
-        zone,
-        word,
-        rank: RANKS[zone] - Math.min(Math.abs(origin - word.start), MAX_DISTANCE) * PER_CHARACTER,
-      };
-      if (word.term && (known?.rank ?? 0) < mention.rank) said.set(word.term, mention);
-      if (hint && (said.get(hint)?.rank ?? 0) < mention.rank) said.set(hint, mention);
+      const rank = RANKS[zone] - Math.min(Math.abs(origin - word.start), MAX_DISTANCE) * PER_CHARACTER;
+      if (word.term && (known?.rank ?? 0) < rank) said.set(word.term, { zone, rank, word });
+      if (hint && (said.get(hint)?.rank ?? 0) < rank) said.set(hint, { zone, rank, word });
     }
   }
   for (const word of numerals) {

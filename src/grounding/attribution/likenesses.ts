@@ -10,39 +10,55 @@ export interface Likenesses {
   readonly relatives: readonly string[];
 }
 
+const NONE: readonly string[] = [];
+
 function searchAmong(words: readonly Word[]): (term: string) => Likenesses {
-  const spoken = new Set(words.map(({ term }) => term));
-  const hinted = new Set(words.map(({ hint }) => hint));
-  const tokens = words.filter((word, at) => word.start !== words[at - 1]?.start);
-  const initials = tokens.map(({ text }) => text.toLowerCase().charAt(0)).join('');
-  const known = new Map<string, Likenesses>();
-  return (term) => {
-    let likenesses = known.get(term);
-    if (!likenesses) {
-      const spellings: string[] = [];
-      for (const word of spoken) if (word !== term && resembles(term, word)) spellings.push(word);
-      // "Return on ad spend" spells out `roas`.
-      const at = term.length > 2 && !spoken.has(term) && !isMeasure(term) ? initials.indexOf(term) : -1;
-      if (at >= 0 && tokens[at]?.term) spellings.push(tokens[at].term);
-      // `W42` and `year2` are told by their numbers.
-      const number = /^[a-z]{1,5}0?(\d{1,3})$/.exec(term)?.[1];
-      if (number) spellings.push(number);
-      likenesses = {
-        spoken: spoken.has(term),
-        spellings,
-        relatives: relativesOf(term).filter((it) => spoken.has(it) || hinted.has(it)),
-      };
-      known.set(term, likenesses);
+  const [spoken, hinted] = [new Set<string>(), new Set<string>()];
+  const byInitial = new Map<number, string[]>();
+  const tokens: Word[] = [];
+  let initials = '';
+  for (const word of words) {
+    const { term, hint, text, start } = word;
+    if (term && !spoken.has(term)) {
+      spoken.add(term);
+      byInitial.get(term.charCodeAt(0))?.push(term) ?? byInitial.set(term.charCodeAt(0), [term]);
     }
-    return likenesses;
+    if (hint) hinted.add(hint);
+    if (start === tokens.at(-1)?.start) continue;
+    tokens.push(word);
+    initials += text.charAt(0);
+  }
+  initials = initials.toLowerCase();
+  return (term) => {
+    const spellings = (byInitial.get(term.charCodeAt(0)) ?? NONE).filter(
+      (word) => word !== term && resembles(term, word),
+    );
+    // "Return on ad spend" spells out `roas`.
+    const at =
+      term.length > 2 && term.length < 7 && !spoken.has(term) && !isMeasure(term) ? initials.indexOf(term) : -1;
+    if (at >= 0 && tokens[at]?.term) spellings.push(tokens[at].term);
+    // `W42` and `year2` are told by their numbers.
+    const number = /^[a-z]{1,5}0?(\d{1,3})$/.exec(term)?.[1];
+    if (number) spellings.push(number);
+    return {
+      spoken: spoken.has(term),
+      spellings,
+      relatives: relativesOf(term).filter((it) => spoken.has(it) || hinted.has(it)),
+    };
   };
 }
 
 /** Finds the likenesses of terms in an answer and its question, each term once. A plain answer needs none. */
 export function likenessesIn(answer: readonly Word[], question: readonly Word[]): (term: string) => Likenesses {
+  const known = new Map<string, Likenesses>();
   let search: ReturnType<typeof searchAmong> | undefined;
   return (term) => {
-    search ??= searchAmong(answer.concat(question));
-    return search(term);
+    let likenesses = known.get(term);
+    if (!likenesses) {
+      search ??= searchAmong(answer.concat(question));
+      likenesses = search(term);
+      known.set(term, likenesses);
+    }
+    return likenesses;
   };
 }

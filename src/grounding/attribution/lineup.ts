@@ -38,6 +38,7 @@ export interface Lineup {
   readonly longNames: readonly string[];
   /** The owners that some of the entries have, and others lack. */
   readonly tellingOwners: readonly Owner[];
+  readonly tellingOwnersOf: ReadonlyMap<Ownership, readonly Owner[]>;
 }
 
 const RECALLS = /\b(?:was|were|had|previous\w*|earlier|original\w*|started|old|first|before)\b/i;
@@ -128,6 +129,7 @@ export function lineupOf(entries: readonly Entry[]): Lineup {
   );
   const uses = countsOf(gather(metrics, ({ terms, sections }) => terms.concat(sections)));
   const nameCounts = countsOf(gather(ownerships, ({ names }) => names));
+  const isTelling = ({ text }: Owner): boolean => (nameCounts.get(text) ?? 0) < ownerships.length;
   const owners = new Map(gather(ownerships, (it) => it.owners).map((owner) => [owner.text, owner]));
   return {
     entries,
@@ -142,6 +144,7 @@ export function lineupOf(entries: readonly Entry[]): Lineup {
       ...termsIn([...owners.values()]),
     ]),
     longNames: [...owners.keys()].filter((text) => text.includes(' ')),
-    tellingOwners: [...owners.values()].filter(({ text }) => (nameCounts.get(text) ?? 0) < ownerships.length),
+    tellingOwners: [...owners.values()].filter(isTelling),
+    tellingOwnersOf: new Map(ownerships.map((it) => [it, it.owners.filter(isTelling)])),
   };
 }

@@ -43,9 +43,19 @@ function namingOf(owner: Owner, { said, mentionOf }: Hearing, { tellingOwners }:
   return best;
 }
 
+function isHeard({ terms }: Owner, { said, mentionOf }: Hearing): boolean {
+  for (const term of terms) if (terms.length === 1 ? mentionOf(term) : said.has(term)) return true;
+  return false;
+}
+
 /** The namings around a figure. "Acme Marine" names the subsidiary, and not its parent Acme. */
 export function namingsOf(hearing: Hearing, lineup: Lineup): Namings {
-  const found = lineup.tellingOwners.map((owner) => namingOf(owner, hearing, lineup)).filter((it) => it !== undefined);
+  const found: Naming[] = [];
+  for (const owner of lineup.tellingOwners) {
+    const naming = isHeard(owner, hearing) && namingOf(owner, hearing, lineup);
+    if (naming) found.push(naming);
+  }
+  if (!found.length) return found;
   const isPartOf = (short: Naming, long: Naming): boolean =>
     long.owner.terms.length * long.share > short.owner.terms.length * short.share &&
     long.owner.terms.length > short.owner.terms.length &&
@@ -79,7 +89,7 @@ export function addOwnerClues(
   lineup: Lineup,
   turn: string,
 ): void {
-  const own = ownership.owners.filter(({ text }) => lineup.tellingOwners.some((it) => it.text === text));
+  const own = lineup.tellingOwnersOf.get(ownership) ?? [];
   const mine = namings.filter(({ owner }) => ownership.names.includes(owner.text));
   const others = namings.filter(
     ({ sure, mention }) => sure && !mine.some((it) => it.mention.word.start === mention.word.start),
@@ -124,9 +134,11 @@ export function addOwnerClues(
   if (foreign && foreign.mention.rank > (nearest?.mention.rank ?? 0))
     points.add(isWhole ? 'whole, with a part named' : 'other owner nearest', foreign.mention.zone);
   points.add('owner', isWhole ? 'whole' : nearest ? 'named' : 'unnamed');
-  if (!isWhole) return;
+  // Where all the facts are of one owner, there is nothing to tell apart.
+  if (!isWhole || lineup.ownerships.length === 1) return;
   let rank = 0;
-  for (const mention of hearing.said.values())
+  hearing.said.forEach((mention) => {
     if (mention.rank > rank && WHOLE.test(mention.word.text)) rank = mention.rank;
+  });
   if (rank) points.add('whole said', rank > (foreign?.mention.rank ?? 0) ? reachOfRank(rank) : 'before a part');
 }

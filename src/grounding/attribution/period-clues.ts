@@ -3,6 +3,7 @@ import type { Points } from '../points';
 import type { Entry } from './catalog';
 import type { Standing } from './lineup';
 import { CONFLICT } from './period-fit';
+import type { Sense } from './sense';
 import type { Setting } from './setting';
 
 /** What a period in the text can say of a fact's, for (1) or against (-1). */
@@ -47,11 +48,15 @@ function bearingOfStep(
 }
 
 function bearingOf(said: Period, actual: Period, standing: Standing): Bearing | undefined {
-  const { recency } = standing;
+  const { recency, gap } = standing;
   if (said.basis) return actual.basis && (said.basis === actual.basis ? 'same basis' : 'other basis');
   if (said.back) return bearingOfStep(said.back, actual, standing);
   if (said.window && actual.window)
-    return said.window !== actual.window ? 'other window' : actual.back ? 'not this one' : 'same window';
+    return said.window !== actual.window
+      ? 'other window'
+      : actual.back || (said.loose && gap)
+        ? 'not this one'
+        : 'same window';
   if (said.loose)
     return recency === 'latest' ? 'this one' : recency === 'only' || recency === 'undated' ? undefined : 'not this one';
   if (said.window) return 'no window';
@@ -63,8 +68,14 @@ function bearingOf(said: Period, actual: Period, standing: Standing): Bearing | 
 }
 
 /** Adds what the periods around a figure say for and against a fact's. `fit` is how well that agrees with the figure's timing. */
-export function addPeriodClues(points: Points, setting: Setting, entry: Entry, standing: Standing, fit: number): void {
-  const { figure, role, tense, times, when, dating: source } = setting;
+export function addPeriodClues(
+  points: Points,
+  { figure, role, tense }: Setting,
+  { times, when, dating: source, topics }: Sense,
+  entry: Entry,
+  standing: Standing,
+  fit: number,
+): void {
   const { period, fact } = entry;
   const { recency, succession } = standing;
   const { stage } = entry.metric;
@@ -105,7 +116,7 @@ export function addPeriodClues(points: Points, setting: Setting, entry: Entry, s
     if (place.startsWith('base')) points.add('period as a base', bearing);
     isPlaced ||= near && side !== 0;
   }
-  if (!isPlaced) points.add(`${role} in time`, recency);
+  if (!isPlaced) points.add(topics.time, recency);
   if (succession && !isPlaced)
     points.add(
       when || role === 'origin' || role === 'past' ? `statement told as ${when || 'past'}` : 'statement',
@@ -114,5 +125,5 @@ export function addPeriodClues(points: Points, setting: Setting, entry: Entry, s
   if (when) points.add(`told as ${when}`, period.window && !/\d/.test(period.window) ? 'to date' : recency);
   if (when && !isPlaced && !period.back && entry.ownership.stage === undefined)
     points.add(`told as ${when}`, 'dated', isDated(period));
-  points.add(`${role} in time`, 'a step back', period.back !== undefined);
+  points.add(topics.time, 'a step back', period.back !== undefined);
 }

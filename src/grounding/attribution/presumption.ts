@@ -2,12 +2,12 @@ import type { Ledger } from '../evidence/fact';
 import type { Figure, Prompt } from '../figures/figures';
 import type { Passage } from '../language/passage';
 import type { Period } from '../language/period';
-import type { Scoring } from '../points';
+import { chancesOf, type Scoring } from '../points';
 import { attribute, pointsOf, type Suspect, suspectsOf } from './attribution';
 import { type Candidates, candidateSearch } from './candidates';
 import { createCatalog, type Entry } from './catalog';
 import { type Company, companyOf } from './company-clues';
-import { type Description, describe, isPlain } from './description';
+import { type Description, describe, isPlain, mayBePlain } from './description';
 import { hear } from './hearing';
 import { likenessesIn } from './likenesses';
 import type { Lineup } from './lineup';
@@ -20,7 +20,7 @@ export interface Search extends Candidates {
   readonly description: Description;
   /** Each of those facts, scored by the figure's words. Most figures are settled without. */
   readonly suspects: () => readonly Suspect[];
-  /** The only fact with its value, when its words plainly describe that one best. */
+  /** The fact with its value that its words plainly describe best. */
   readonly plain?: Entry;
 }
 
@@ -36,6 +36,9 @@ const [LAG_OF_A_COUNT, LAG_OF_A_NUMBER] = [2, 5];
 
 /** From this lag on, a figure may have the value of another that also lags. */
 const LAG_OF_AN_EXCHANGE = 1.5;
+
+/** From this chance on, the facts with a figure's value are taken to be meant. */
+const SURE = 0.7;
 
 function isShort(figure: Figure): boolean {
   const dimension = figure.unit?.dimension;
@@ -58,6 +61,12 @@ function likeliest(
   );
   const lag = holder && isShort(figure) ? Math.max(...suspects.map(pointsOf)) - pointsOf(holder) : 0;
   return lag > (isSmallCount(figure) || figure.spelled ? LAG_OF_A_COUNT : LAG_OF_A_NUMBER) ? undefined : holder?.entry;
+}
+
+/** Whether the words alone make some facts so likely that the other figures need not be heard. */
+function standOut(holders: readonly Entry[], suspects: readonly Suspect[]): boolean {
+  const chances = chancesOf(suspects.map(pointsOf));
+  return suspects.reduce((sum, { entry }, at) => sum + (holders.includes(entry) ? (chances[at] ?? 0) : 0), 0) > SURE;
 }
 
 /** The fact that a figure's words describe clearly better than the one it is presumed to be. */
@@ -88,7 +97,7 @@ export function presume(
   scoring: Scoring,
 ): Presumption {
   const catalog = createCatalog(ledger);
-  const candidatesFor = candidateSearch(ledger.facts, catalog);
+  const candidatesFor = candidateSearch(ledger, catalog);
   const likenessesOf = likenessesIn(answer.words, prompt.question.words);
   const settings = settingsOf(figures, answer, prompt.question);
   const presumed: (Entry | undefined)[] = [];
@@ -98,34 +107,35 @@ export function presume(
     const { figure } = setting;
     const period = anchor?.sentence === figure.sentence ? anchor.period : undefined;
     const description = describe(setting, hear(setting, answer.text, likenessesOf), catalog, period);
-    const { facts, lineup, fits } = candidatesFor(description);
+    const { facts, lineup, fits, assumesScale } = candidatesFor(description);
     let scored: Suspect[] | undefined;
     function suspects(): Suspect[] {
       if (scored) return scored;
       const own = lineup();
       if (seen?.lineup !== own) seen = { lineup: own, sightings: sightingsIn(answer, own) };
-      scored = suspectsOf(description, own, trailTo(setting, answer, seen.sightings), scoring);
+      scored = suspectsOf(description, own, fits, trailTo(setting, answer, seen.sightings), scoring);
       return scored;
     }
     const holders = facts.filter((fact) => fits.get(fact) === 'same').map(catalog.entryOf);
-    const plain =
-      holders.length === 1 && holders[0] && isPlain(description, holders[0].fact, facts) ? holders[0] : undefined;
-    const isSure = holders.length === 0 || (holders.length === 1 && !isShort(figure));
+    const [first, second] = holders;
+    const isObvious =
+      first && !second && mayBePlain(description, first.fact) && isPlain(description, first.fact, facts);
     const entry =
-      plain ??
-      (isSure
-        ? holders[0]
+      isObvious || !first || (!second && !isShort(figure))
+        ? first
         : likeliest(
             description,
             holders,
             suspects(),
             companyOf(settings, presumed, index, description.hearing),
             scoring,
-          ));
+          );
+    const plain =
+      isObvious || (entry && mayBePlain(description, entry.fact) && standOut(holders, suspects())) ? entry : undefined;
     presumed.push(entry);
     if (entry && !figure.date && !figure.baseline && !figure.timing.back && !entry.period.back)
       anchor = { sentence: figure.sentence, period: entry.period };
-    return { description, facts, lineup, fits, suspects, plain };
+    return { description, facts, lineup, fits, assumesScale, suspects, plain };
   });
   return { searches, presumed: withoutExchanges(searches, presumed) };
 }

@@ -1,12 +1,11 @@
 import type { Figure } from '../figures/figures';
-import { DOWN, UP } from '../language/cue-words';
 import { inside } from '../language/outline';
 import type { Passage } from '../language/passage';
 import { hasCapital, isMeasure, type Word } from '../language/terms';
-import type { Unit } from '../language/units';
 import { matchesOf } from '../lists';
-import { datingOf, type NearbyTime, timesAround } from './nearby-times';
+import { type NearbyTime, timesAround } from './nearby-times';
 import { numeralsIn } from './numerals';
+import { type Sense, senseOf, wayOf } from './sense';
 
 /** How a figure sits among the answer's other figures. */
 export interface Setting {
@@ -37,8 +36,6 @@ export interface Setting {
   readonly clearFrom: number;
   /** It comes right after a conjunction, and has words of its own: "…and a $5M rise in storage". */
   readonly opensClause: boolean;
-  /** The way that the last word for a move before it points: up (1), down (-1), or 0. */
-  readonly way: number;
   /** Whether the words make it larger (1) or smaller (-1) than the figure before it. */
   readonly trend: number;
   /** The words of the answer that go with one figure only: by following it, or as part of a comparison. */
@@ -47,19 +44,9 @@ export interface Setting {
   readonly pattern: string;
   /** Equal for figures that have the same words of their own; empty when it has none. */
   readonly wording: string;
-  readonly times: readonly NearbyTime[];
-  /** Where its period comes from. */
-  readonly dating: string;
   /** The small numbers beside it that may be part of a label, as in "6-month retention" and "tier 2". */
   readonly numerals: readonly Word[];
-  /** Its clause turns from the owner at hand to a range, to others or to all. */
-  readonly turn: string;
-  /** The word of its clause that says how recent it is. */
-  readonly when: string;
-  /** For a bare number, the unit of the figure before it in its sentence. */
-  readonly lentUnit?: Unit;
-  /** Its sentence singles out the largest (1) or the smallest (-1). */
-  readonly superlative: number;
+  readonly sense: () => Sense;
 }
 
 const LINKS: readonly (readonly [string, RegExp])[] = [
@@ -79,19 +66,8 @@ const ORIGIN = /\bfrom (?:\S+ )?\W*$/;
 const ARROW_AFTER = /^[^\n|]{0,15}(?:→|->|➜)/;
 const PAST = /\b(?:was|were|had|used to|earlier|originally|initially|started|began|opened|then)\b[^,;]*$/;
 const FUTURE = /\b(?:will|would|should|expect\w*|project\w*|on track|due)\b[^,;]*$/;
-const SUPERLATIVE =
-  /\b(?:(larg|bigg|high|strong|fast|long|old|b)est|(leads?|led|top|most|peak\w*)|(?:small|low|weak|slow|short)est|worst|least|trails?)\b/i;
-const TURNS = /\b(?:(other|another|elsewhere|rest|remaining|next)|(only|both|all|each|either|every))\b/;
-const WHEN =
-  /\b(?:(latest|most recent\w*|newest|final|revised)|(now|current\w*|today|still)|(so far)|(used to|original\w*|first|initial\w*|earlier|previously|had been|began|start(?:ed|s)))\b/;
-const WHENS = ['', 'the latest', 'now', 'so far', 'at first'];
-const CLAUSE = /[,;]| (?:and|but|while) /;
 const CONJUNCTION = /\b(?:and|but|while|whereas)\b|;/g;
 const OPENS_CLAUSE = /\b(?:and|but|while) (?:an? |the )?\**$/;
-const WAY = new RegExp(
-  `(?:^|[^a-z])(?:(${UP}|above|over|more|beat\\w*|exceed\\w*)|${DOWN}|below|under|short|less|fewer|miss\\w*)(?![a-z])`,
-  'g',
-);
 const MAX_LINK = 120;
 
 function linkOf(text: string, figure: Figure, before?: Figure): string {
@@ -138,7 +114,6 @@ export function settingsOf(figures: readonly Figure[], passage: Passage, questio
     const previous = amounts[seen - 1];
     if (!figure.date) seen++;
     if (previous?.sentence !== figure.sentence) opening = figure.start;
-    const times = figure.date ? [] : timesAround(passage, figure, question, opening, previous, amounts[seen]);
     const link = linkOf(text, figure, previous);
     const tense = roleOf(text, figure, link);
     const role = figure.date ? 'date' : tense;
@@ -158,17 +133,12 @@ export function settingsOf(figures: readonly Figure[], passage: Passage, questio
       ? []
       : inside(passage.words, { start: Math.max(opensAt, figure.reach.start), end: figure.reach.end }))
       claims.set(start, isAside ? 'compared' : 'claimed');
-    const lead = text.slice(Math.max(figure.sentence.start, figure.start - MAX_LINK), figure.start);
-    const moved = matchesOf(WAY, lead.slice(-70).toLowerCase()).at(-1);
-    const way = moved ? (moved[1] ? 1 : -1) : 0;
     const starts = previous?.sentence !== figure.sentence || link === 'contrast' || link === 'and' || link === 'comma';
-    const superlative = SUPERLATIVE.exec(
-      text.slice(Math.max(figure.sentence.start, figure.start - 100), figure.reach.end),
-    );
-    const clause =
-      `${lead.slice(-70).split(CLAUSE).at(-1)} ${text.slice(figure.end, Math.min(figure.reach.end, figure.end + 30))}`.toLowerCase();
-    const turn = TURNS.exec(clause);
-    const isBare = !figure.unit && !figure.layers[0]?.words.length && previous?.sentence === figure.sentence;
+    const side = role === 'arrival' ? 1 : role === 'origin' || role === 'comparison' || link === 'versus' ? -1 : 0;
+    const [first, next] = [opening, amounts[seen]];
+    const times = (): NearbyTime[] =>
+      figure.date ? [] : timesAround(passage, figure, question, first, previous, next);
+    let sense: Sense | undefined;
     return {
       figure,
       role,
@@ -179,10 +149,9 @@ export function settingsOf(figures: readonly Figure[], passage: Passage, questio
       opening,
       clearFrom: from + (matchesOf(CONJUNCTION, text.slice(from, Math.max(from, figure.start))).at(-1)?.index ?? 0),
       opensClause:
-        OPENS_CLAUSE.test(lead.slice(-14)) &&
+        OPENS_CLAUSE.test(text.slice(Math.max(0, figure.start - 14), figure.start)) &&
         (figure.layers[1]?.words ?? []).some(({ term, start }) => term && start > figure.start),
-      way,
-      trend: role === 'arrival' ? way : role === 'origin' || role === 'comparison' || link === 'versus' ? -way : 0,
+      trend: side && side * wayOf(text, figure),
       claims,
       pattern: `${figure.unit?.dimension} ${figure.column ?? ''} ${role === 'past' ? 'level' : role} ${starts || link === 'cell' ? '' : link}`,
       wording: (figure.layers[1]?.words ?? [])
@@ -193,13 +162,7 @@ export function settingsOf(figures: readonly Figure[], passage: Passage, questio
         start: Math.max(figure.sentence.start, figure.start - 100),
         end: figure.reach.end,
       }).filter(({ start }) => start < figure.start || start >= figure.end),
-      times,
-      dating: datingOf(figure, times, passage),
-      turn:
-        figure.extreme || (figure.paired && figure.unit) ? 'a range' : turn ? (turn[1] ? 'to others' : 'to all') : '',
-      when: WHENS[WHEN.exec(clause)?.findLastIndex(Boolean) ?? 0] ?? '',
-      lentUnit: isBare ? previous.unit : undefined,
-      superlative: superlative ? (superlative[1] || superlative[2] ? 1 : -1) : 0,
+      sense: () => (sense ??= senseOf(passage, figure, role, times(), previous)),
     };
   });
 }

@@ -2,7 +2,6 @@ import type { Owner } from '../evidence/directory';
 import { inside } from '../language/outline';
 import type { Passage } from '../language/passage';
 import { hasCapital, isMeasure, type Word } from '../language/terms';
-import { gather } from '../lists';
 import type { Points } from '../points';
 import type { Ownership } from './catalog';
 import type { Lineup } from './lineup';
@@ -21,17 +20,24 @@ const PRONOUN = /\b(?:it|its|they|their|them|he|his|she|her|those|that)\b/i;
 const PERSONAL = /\b(?:he|his|she|her|your?)\b[^,;]*$/i;
 const INTRODUCES = /^[\s*]*(?:[a-z]+ ){0,3}(?:for|at|in|from|by|of|to|with|against|on) (?:the )?\**$|^[\s*]*\($/;
 
+const isAlone = (owner: Owner, namesakes: readonly Owner[]): boolean =>
+  !namesakes.some((other) => other !== owner && other.field === owner.field);
+
 /** Where an answer names the owners of a lineup, in order. */
 export function sightingsIn({ words }: Passage, { tellingOwners }: Lineup): Sighting[] {
   const byTerm = new Map<string, Owner[]>();
   for (const owner of tellingOwners)
     for (const term of new Set(owner.terms)) byTerm.set(term, [...(byTerm.get(term) ?? []), owner]);
-  return gather(words, ({ term, text, start, end, oblique }): Sighting[] => {
-    const owners = byTerm.get(term) ?? [];
-    const isAlone = (owner: Owner): boolean => !owners.some((other) => other !== owner && other.field === owner.field);
-    const isName = ({ terms }: Owner): boolean => terms.length === 1 || (hasCapital(text) && !isMeasure(term));
-    return owners.filter((owner) => isAlone(owner) && isName(owner)).map((owner) => ({ owner, start, end, oblique }));
-  });
+  const sightings: Sighting[] = [];
+  for (const { term, text, start, end, oblique } of byTerm.size ? words : []) {
+    const owners = byTerm.get(term);
+    if (!owners) continue;
+    for (const owner of owners) {
+      const isName = owner.terms.length === 1 || (hasCapital(text) && !isMeasure(term));
+      if (isName && isAlone(owner, owners)) sightings.push({ owner, start, end, oblique });
+    }
+  }
+  return sightings;
 }
 
 /** The trail that leads to a figure. */
@@ -40,6 +46,7 @@ export function trailTo(
   { text, quantities }: Passage,
   sightings: readonly Sighting[],
 ): Trail {
+  if (!sightings.length) return [];
   const { sentence, start, end } = figure;
   const trail: Trail[number][] = [];
   const note = (sighting: Sighting | undefined, topic: string, clue: string): void => {

@@ -36,8 +36,9 @@ const THOUSANDS = [1e-9, 1e-6, 1e-3, 1, 1e3, 1e6, 1e9];
 /** How many digits of a figure carry information. */
 export function significantDigits({ digits, precision, date }: Figure): number {
   if (date) return 3;
-  const written = String(Math.round(Math.abs(digits) / (precision * 2)));
-  return (precision < 0.5 ? written : written.replace(/0+$/, '')).length;
+  let written = Math.round(Math.abs(digits) / (precision * 2));
+  if (precision >= 0.5) while (written && written % 10 === 0) written /= 10;
+  return written ? Math.floor(Math.log10(written)) + 1 : Number(precision < 0.5);
 }
 
 /** Whether a figure is a bare small number, which more often counts things in view than reports a value. */
@@ -58,8 +59,8 @@ export function rangeOf(figure: Figure): Range {
   const rounded = size * scale >= 1000 ? Math.min(zeros, size * 0.02) : 0;
   const slack = Math.max(precision, hedge ? Math.max(Math.min(zeros, size * 0.1), size * 0.01) : rounded);
   const bound = Math.max(slack, Math.min(zeros * 2, size * (close ? 0.12 : 0.5)), size * 0.03);
-  const [below, above] =
-    hedge === 'over' ? [precision, bound] : hedge === 'under' ? [bound, precision] : [slack, slack];
+  const below = hedge === 'over' ? precision : hedge === 'under' ? bound : slack;
+  const above = hedge === 'over' ? bound : hedge === 'under' ? precision : slack;
   return { low: ((size - below) * scale) / SLACK, high: (size + above) * scale * SLACK };
 }
 
@@ -68,9 +69,8 @@ function sectionSuggests({ scope }: Fact): Label['suggests'] {
   return scope.path.endsWith(']') || scope.names.length ? undefined : scope.sections.at(-1)?.suggests;
 }
 
-/** A cheap test of whether a number has a figure's leading digits under some power of ten. Most have not. */
-export function leadingDigitsTest(figure: Figure): (size: number) => boolean {
-  const { low, high } = rangeOf(figure);
+/** A cheap test of whether a number has the leading digits of a range under some power of ten. Most have not. */
+export function leadingDigitsTest({ low, high }: Range): (size: number) => boolean {
   const lowest = Math.log10(low);
   const spread = Math.log10(high / low);
   return (size) => {
@@ -105,6 +105,17 @@ export function scaleOf(fact: Fact): number {
   return fact.scale ?? (applies ? fact.scope.scale : undefined) ?? 1;
 }
 
+/** Whether a fact may stand under a scale that was not read with it, as one in a footnote is. */
+export function mayLackScale({ unit }: Figure, fact: Fact): boolean {
+  const kind = kindOf(fact);
+  return (
+    (scaleOf(fact) === 1 || (!fact.scale && !unit)) &&
+    (!fact.key.unit || hintedScale(fact.key.text) !== undefined) &&
+    kind !== 'percent' &&
+    (kind !== 'count' || unit?.dimension === 'money')
+  );
+}
+
 /** The factors that turn a fact's value into a faithful percentage. */
 function percentFactors(fact: Fact, unit: Unit): number[] {
   const size = Math.abs(fact.value);
@@ -122,13 +133,9 @@ function percentFactors(fact: Fact, unit: Unit): number[] {
 }
 
 /** The scale that a fact's key or the title of its row hints at. */
-function hintedScaleOf({
-  key,
-  scope: {
-    subjects: [subject],
-  },
-}: Fact): number | undefined {
-  return hintedScale(key.text) ?? (subject && hintedScale(subject.text));
+function hintedScaleOf({ key, scope }: Fact): number | undefined {
+  const title = scope.subjects[0] ?? (key.terms.length ? undefined : scope.sections.at(-1));
+  return hintedScale(key.text) ?? (title && hintedScale(title.text));
 }
 
 /** The factors that turn a fact's value into the figure's unit without changing what it says. */
@@ -157,7 +164,7 @@ function faithfulFactors(figure: Figure, fact: Fact): number[] {
   const mayCount = fact.key.suggests === 'plural' && !fact.unit && !fact.scale && Number.isInteger(fact.value);
   if (!unit && mayCount) factors.push(1);
   // The `m` of `commit_m` may be metres or months, so the value passes with and without that scale.
-  const hinted = scaleOf(fact) === 1 && !prose && (unit || !own) ? hintedScaleOf(fact) : undefined;
+  const hinted = (fact.scale ?? 1) === 1 && !prose && (unit || !own) ? hintedScaleOf(fact) : undefined;
   if (hinted) factors.push(hinted);
   if (prose && !fact.scale && fact.scope.scale) factors.push(fact.scope.scale);
   // Reports give amounts per share in cents or pence, whatever the scale of the table.
@@ -217,7 +224,7 @@ function fitWithin(figure: Figure): (fact: Fact) => Fit | undefined {
   const holds = (size: number): boolean =>
     (size >= low && size <= high) || size === (alternative ?? Number.NaN) * scale;
   const converts = unit && unit.dimension !== 'money' && unit.dimension !== 'percent';
-  const near = leadingDigitsTest(figure);
+  const near = leadingDigitsTest({ low, high });
   // A zero too many or too few shows only in an amount that is long enough not to match by chance.
   const maySlip = written * scale >= 1000 && (significantDigits(figure) > 1 || unit?.dimension === 'money');
   return (given) => {

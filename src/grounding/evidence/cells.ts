@@ -10,7 +10,9 @@ import { spanning, spelledOut } from './label-periods';
 const PLAIN_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[-+]?\d+)?$/i;
 const ISO_DAY = /^(\d{4})-(\d\d)-(\d\d)(?:[T ]\d\d:[\d:.+Z-]*)?$/;
 const LETTER_OR_DIGIT = /[\p{L}\d]/u;
-const DATE_KEY = /(?<![Tt]o[_ -]?)(?:(?<![a-z])date|Date|DATE)$|_at$|[a-z]At$|^expires$|period_(?:start|end)$/;
+const DATE_KEY =
+  /(?<![Tt]o[_ -]?)(?:(?<![a-z])date|Date|DATE)$|_at$|[a-z]At$|^expires$|period_(?:start|end)$|^valid_?(?:[Tt]o|[Ff]rom|[Uu]ntil)$|_dt$|ed_on$/;
+const QUANTITY = /^(?:qty|quantity)$/i;
 const MAX_CELL_LENGTH = 40;
 
 /** What a cell holds. */
@@ -92,20 +94,25 @@ export function cellFact(cell: CellValue, key: Label, scope: Scope): Fact {
   const measured = (value.unit?.dimension ?? 'money') === 'money';
   // Under `growth_pct`, the key `usd` says in which currency the growth is reckoned.
   const named = scope.unit === PERCENT && !key.terms.length && key.unit?.dimension === 'money' ? PERCENT : key.unit;
+  const note = scope.notes?.find(({ term }) => key.terms.includes(term));
   const unit =
     value.unit?.name === '$' && named && sameCurrency(value.unit, named)
       ? named
-      : (value.unit ?? named ?? unitOfRow(key, scope));
+      : (value.unit ?? named ?? note?.unit ?? unitOfRow(key, scope));
   // The millions of a record's currency do not reach the field that counts its customers.
   const counted =
     scope.scale && !unit && key.suggests === 'count' && scope.unit?.dimension === 'money' && /^[a-z]/.test(key.text);
-  const isApart = scope.scaled !== undefined && !key.terms.includes(scope.scaled) && (unit || key.suggests === 'count');
+  const isApart =
+    scope.scaled !== undefined &&
+    !key.terms.includes(scope.scaled) &&
+    (unit || (key.suggests === 'count' && !QUANTITY.test(key.text)));
   return {
     value: value.digits,
     key,
     scope,
     unit,
-    scale: value.scale ?? (measured ? key.scale : undefined) ?? (counted || isApart ? 1 : undefined),
+    scale:
+      value.scale ?? (measured ? key.scale : undefined) ?? note?.scale ?? (note || counted || isApart ? 1 : undefined),
     signed: true,
     date: value.date,
   };

@@ -1,4 +1,4 @@
-import { leadingDigitsTest } from '../attribution/value-fit';
+import { leadingDigitsTest, rangeOf } from '../attribution/value-fit';
 import type { Figure } from '../figures/figures';
 import { NUMBER_WORDS, valueOfWords } from '../language/number-words';
 
@@ -87,7 +87,7 @@ export function excerpterFor(figures: readonly Figure[]): Excerpter {
 function holdsLike(figure: Figure): (numbers: readonly number[]) => boolean {
   const { date, digits } = figure;
   if (date) return (numbers) => numbers.includes(date.day ?? 0) && (!date.year || numbers.includes(date.year));
-  const near = leadingDigitsTest(figure);
+  const near = leadingDigitsTest(rangeOf(figure));
   // With few digits, a likeness under another power of ten would be found everywhere.
   return (numbers) =>
     numbers.some(

@@ -13,6 +13,11 @@ export interface Name {
 /** The field of a name that is the title of a report's row. */
 export const ROW_TITLE = 'row';
 
+/** The unit of the fields that have some term in their names. */
+export interface FieldNote extends UnitNote {
+  readonly term: string;
+}
+
 /** A record, row or sentence of a tool's result: what its values have in common. */
 export interface Scope extends UnitNote {
   readonly tool: string;
@@ -31,6 +36,8 @@ export interface Scope extends UnitNote {
   readonly incidental?: boolean;
   /** The term of the fields that its scale is declared for, as by `token_unit`. */
   readonly scaled?: string;
+  /** The units of single fields, where a record declares several. */
+  readonly notes?: readonly FieldNote[];
   /** A report table that does not say whether it counts in thousands or millions. */
   readonly scaleUnknown?: boolean;
   readonly prose?: boolean;
@@ -100,6 +107,7 @@ export function innerScope(parent: Scope, own: Partial<Scope>): Scope {
     unit: own.unit ?? parent.unit,
     scale: own.scale ?? parent.scale,
     scaled: own.scale ? own.scaled : parent.scaled,
+    notes: own.notes ?? parent.notes,
     scaleUnknown: own.scaleUnknown ?? parent.scaleUnknown,
     prose: own.prose,
   };

@@ -92,7 +92,7 @@ function readList(ledger: Ledger, key: string, list: readonly unknown[], parent:
       readValue(ledger, measure, list[at], parent, deeper({ depth: frame.depth }));
     return;
   }
-  const scope = notedScope(list, keyScope(ledger, key, parent));
+  const scope = notedScope(list, keyScope(ledger, key, parent, isRecord(list[0])));
   ledger.lists.push({ length: list.length, scope });
   const { columns, axis } = frame;
   const rows = list.map((row) => (isRecord(row) && Array.isArray(row.Data ?? row.f) ? (row.Data ?? row.f) : row));

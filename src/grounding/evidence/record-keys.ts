@@ -34,7 +34,7 @@ export function describingFields(fields: readonly Field[]): Field[] {
 }
 
 /** The scope under a key, which may be a period ("Q3"), a name ("EMEA", "A-1093") or a part of the metric. */
-export function keyScope(ledger: Ledger, key: string, parent: Scope): Scope {
+export function keyScope(ledger: Ledger, key: string, parent: Scope, listsRecords = false): Scope {
   if (!key) return parent;
   const path = parent.path ? `${parent.path}.${key}` : key;
   if (WRAPPER_KEYS.test(key) || /^(?:Groups|TimePeriod)$/.test(key)) return innerScope(parent, { path });
@@ -63,7 +63,10 @@ export function keyScope(ledger: Ledger, key: string, parent: Scope): Scope {
     period: period === NO_PERIOD ? undefined : periodUnder(outer, label),
     incidental: period === NO_PERIOD && undefined,
     // A list called `months` is not measured in them.
-    unit: unit?.dimension === 'time' && !/.[ _A-Z]/.test(key) ? undefined : unit,
+    unit:
+      unit?.dimension === 'time' && (!/.[ _A-Z]/.test(key) || (listsRecords && /(?:year|month|week)s$/i.test(key)))
+        ? undefined
+        : unit,
     scale,
   });
 }

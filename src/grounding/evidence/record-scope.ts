@@ -1,13 +1,13 @@
 import { NO_PERIOD, type Period, within } from '../language/period';
-import { isMeasure, isTitleCase, spaced } from '../language/terms';
+import { isMeasure, spaced } from '../language/terms';
 import { jointPeriod, readTimeMentions } from '../language/time-mentions';
-import { captionNote, type UnitNote, unitNote } from '../language/unit-notes';
-import { CURRENCY_CODES, scaleNamed, unitNamed } from '../language/units';
+import { captionNote, type UnitNote } from '../language/unit-notes';
 import { remembered } from '../remembered';
 import { cellPeriod, cellValue, isPlainNumber } from './cells';
 import { innerScope, type Ledger, type Name, type Scope } from './fact';
 import { type Label, namesMetric } from './label';
 import { spanning } from './label-periods';
+import { isCurrencyCode, type KeyedNote, merged, reachOf, soleCurrency, unitsIn } from './record-units';
 
 /** A field of a record, or a cell of a row under its column's name. */
 export type Field = readonly [key: string, value: unknown];
@@ -15,7 +15,7 @@ export type Field = readonly [key: string, value: unknown];
 const ROLES = [
   [
     'unit',
-    /(?:^|(?<!business|org|organi[sz]ational) )(?:currency|ccy|units?|scale|uom|denomination|(?:amounts|values) in)(?: (?:iso )?code)?$/,
+    /(?:^|(?<!business|org|organi[sz]ational) )(?:currency|ccy|units?|scale|uom|denomination|(?:amounts|values) in|^amounts)(?: (?:iso )?code)?$/,
   ],
   [
     'metric',
@@ -48,12 +48,6 @@ const SCENARIO = /^(?:actuals?|forecast|projected|estimated?|budget|target|plan(
 const NO_NAME =
   /^(?:(?:text|json|csv|list|object|ok|success|true|false|yes|no|me|mine|nan|n\/a|null|none|#\S+[!?]|)$|\d+(?:\.\d+)?%? |https?:|[[{])/i;
 const SENTENCE = /^ *(?:(?:\S+ +){8}|(?:\S+ +){3,}\S+[a-z]{4}[.!]$)/i;
-/** A text that can only be a unit, under whatever key: "USD millions", "in thousands", "€M". */
-const SCALED_MONEY = new RegExp(
-  `^(?:(?:amounts |figures |values )?in )?(?:(?:[A-Z]{0,2}[$€£¥₹]|${CURRENCY_CODES})(?:,? ?|,? in |_)(?:[kKmM]|mn|bn|MM|['’]?000s?|(?:thousand|[mb]illion|crore|lakh)s?)|(?:thousand|[mb]illion)s(?: (?:of )?(?:${CURRENCY_CODES}|dollars|euros))?)$`,
-);
-const CURRENCY = new RegExp(`^(?:${CURRENCY_CODES})$`);
-const OF_ALL_FIELDS = /^(?:unit|scal|uom|denomination|currency|ccy|display|report|money|monetary|not)/;
 const BOUND = /^(?:(from|start|since|begin)|to|end|until|through)(?:_?date)?$/i;
 const MAX_NAMES = 20;
 const MAX_NAME_LENGTH = 80;
@@ -112,12 +106,12 @@ export function recordScope(ledger: Ledger, fields: readonly Field[], parent: Sc
   let { surroundings, sections } = parent;
   let period = NO_PERIOD;
   let note: UnitNote = {};
-  let scaled: string | undefined;
+  const notes: KeyedNote[] = [];
+  const codes: string[] = [];
   for (const { 0: key, 1: value } of fields) {
     if (typeof value !== 'string' && typeof value !== 'number') continue;
     const role = roleOf(key);
-    if (role !== 'unit' && typeof value === 'string' && value.length === 3 && CURRENCY.test(value))
-      note = merged(note, { unit: unitNamed(value) });
+    if (role !== 'unit' && isCurrencyCode(value)) codes.push(value);
     if (role === 'id' && !/^\d+[.,]\d+$/.test(String(value)))
       names.push({ field: key, text: String(value).slice(0, MAX_NAME_LENGTH) });
     if (role === 'id' || role === 'noise' || (typeof value === 'number' && role !== 'period')) continue;
@@ -142,8 +136,8 @@ export function recordScope(ledger: Ledger, fields: readonly Field[], parent: Sc
     const named = role === 'period' || /\d|^[A-Za-z]{3,9}$|_/.test(value) ? cellPeriod(value) : undefined;
     // Of "Fall 2026" the year is a period, and the whole still a name.
     if (role === 'period' && !named) period = within(period, ledger.label(value).period);
-    const units = role === 'unit' || (value.length < 30 && SCALED_MONEY.test(value)) ? fieldNote(value) : undefined;
-    if (units?.scale && !units.unit) scaled = ledger.label(key).terms.find((term) => !OF_ALL_FIELDS.test(term));
+    const units = unitsIn(value, role === 'unit');
+    if (units) notes.push([key, units, value]);
     if (named) period = isOtherTime(key) ? period : within(period, named);
     else if (units) note = merged(note, units);
     else if (isScenarioKey(key) && SCENARIO.test(value)) sections = [...sections, ledger.label(value)];
@@ -173,6 +167,8 @@ export function recordScope(ledger: Ledger, fields: readonly Field[], parent: Sc
     fields.some(([key, value]) => typeof value === 'number' && ledger.label(key).period !== NO_PERIOD);
   const outer = guessed && (keyed || period !== NO_PERIOD) ? NO_PERIOD : parent.period;
   const incidental = period === NO_PERIOD && days.length > 0 && !keyed && (outer === NO_PERIOD || parent.incidental);
+  if (codes.length) note = merged(note, soleCurrency(codes));
+  const reach = notes.length ? reachOf(ledger, notes) : undefined;
   for (const subject of subjects) {
     note = merged(subject, note);
     period = within(period, subject.period);
@@ -188,22 +184,9 @@ export function recordScope(ledger: Ledger, fields: readonly Field[], parent: Sc
     incidental: incidental || (period === NO_PERIOD && outer !== NO_PERIOD && parent.incidental === true),
     unit: note.unit,
     scale: note.scale,
-    scaled,
+    scaled: reach?.scaled,
+    notes: reach?.notes,
   });
-}
-
-/** What a field of units says. `undefined` where it holds a name instead, as a column of business units does. */
-const fieldNote = remembered((value): UnitNote | undefined => {
-  const { unit, scale = /^(?:k|mm|mn|bn)$/i.test(value) ? scaleNamed(value) : undefined } = unitNote(
-    `(${spaced(value)})`,
-  );
-  const thousands = /\b(10+) ?k\b/i.exec(value)?.[1];
-  if (thousands) return { unit, scale: Number(thousands) * 1e3 };
-  return unit || scale || !isTitleCase(value) ? { unit, scale } : undefined;
-});
-
-function merged(first: UnitNote, second: UnitNote): UnitNote {
-  return { unit: first.unit ?? second.unit, scale: first.scale ?? second.scale };
 }
 
 function linkIds({ namesById }: Ledger, names: readonly Name[]): void {

@@ -29,7 +29,8 @@ const MAX_EDGE = 2000;
 const DECLARED = new RegExp(
   [
     '(?<![\\d.] ?|not |not in )(?:\\b|in_)(thousands|millions|billions|crores?|lakhs?)\\b(?! of (?!dollars|euros|pounds)[a-z]{4}|"?: ?false)',
-    `(?:[$€£]|\\b(?:${CURRENCY_CODES})) ?(k|mm?|mn|bn)\\b`,
+    `(?:[$€£]|\\b(?:${CURRENCY_CODES})) ?['’]?(k|mm?|mn|bn|000s?)\\b`,
+    '(?<![\\d.] ?)\\b(millones|milhares|milliers|millionen|tausend|mio|tsd|mrd|(?:thousand|[mb]illion)(?= [a-z]+s\\b))\\b',
     '\\b(?:scale|multiplier|units?)\\W{1,6}(k|mm?|bn|1(?:000){1,3}|1e[369])\\b',
   ].join('|'),
   'gi',

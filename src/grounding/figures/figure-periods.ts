@@ -87,22 +87,33 @@ function readingsOf(mentions: readonly TimeMention[]): Period[] {
   return readings;
 }
 
+let lastBeyond: { mentions: readonly TimeMention[][]; periods: Period[] } | undefined;
+
+/** The periods that reach into a sentence from outside. Its figures follow each other, so the last result is kept. */
+function periodsBeyond(text: string, beyond: readonly TimeMention[][]): Period[] {
+  if (lastBeyond?.mentions === beyond) return lastBeyond.periods;
+  // The last are the question's, whose places are not in this text.
+  const reaches = (index: number) => (it: TimeMention) =>
+    index === beyond.length - 1 ? placesTime(it) : carries(text, it) && !datesAnEvent(text, it);
+  const periods = gather(beyond, (found, index) => (found.length ? readingsOf(found.filter(reaches(index))) : []));
+  lastBeyond = { mentions: beyond, periods };
+  return periods;
+}
+
 /** The periods that reach a figure from earlier in its sentence, or else from further out. */
 function periodsAround(
   { text, mentions, quantities }: Passage,
   sentence: readonly Span[],
   beyond: readonly TimeMention[][],
 ): { outer: Period[]; near?: TimeMention[]; trails?: boolean } {
-  const earlier = sentence
-    .map((span) => inside(mentions, span).filter((it) => carries(text, it)))
-    .filter(({ length }) => length);
-  const [near] = earlier;
-  if (!near) {
-    // The last are the question's, whose places are not in this text.
-    const reaches = (index: number) => (it: TimeMention) =>
-      index === beyond.length - 1 ? placesTime(it) : carries(text, it) && !datesAnEvent(text, it);
-    return { outer: gather(beyond, (found, index) => readingsOf(found.filter(reaches(index)))) };
+  const earlier: TimeMention[][] = [];
+  for (const span of sentence) {
+    const found = inside(mentions, span);
+    const carried = found.length ? found.filter((it) => carries(text, it)) : found;
+    if (carried.length) earlier.push(carried);
   }
+  const [near] = earlier;
+  if (!near) return { outer: periodsBeyond(text, beyond) };
   // A period that follows its own figure ("$4M in 2023") does not put an end to those before it.
   const trails = near.every(({ start }) =>
     sentence.some(

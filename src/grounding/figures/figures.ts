@@ -121,8 +121,8 @@ function figuresOfSentence(passage: Passage, sentence: Span, line: Line, outer: 
             : undefined),
         text: text.slice(quantity.start, quantity.end),
         layers: [
-          { closeness: CLOSENESS.attached, words: attached },
-          { closeness: CLOSENESS.own, words: inside(words, reach) },
+          { closeness: CLOSENESS.attached, words: attached, aside: false },
+          { closeness: CLOSENESS.own, words: inside(words, reach), aside: false },
           ...listed,
           ...shared(quantity, reach),
         ],

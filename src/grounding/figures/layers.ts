@@ -27,7 +27,7 @@ export interface Layer {
   readonly closeness: number;
   readonly words: readonly Word[];
   /** The words come after the figure or belong to another: they can defend a reading, never accuse. */
-  readonly aside?: boolean;
+  readonly aside: boolean;
 }
 
 /** What an answer follows: the question, and the last words of any text before it. */
@@ -44,11 +44,12 @@ const SENTENCE_STEP = 0.6;
 const COMPARISON = /\b(?:against|versus|vs|compared|than)\b/;
 
 /** The end of a long span, which is all that bears on what follows. */
-export const tail = ({ start, end }: Span): Span => ({ start: Math.max(start, end - MAX_FAR_CHARACTERS), end });
+export const tail = (span: Span): Span =>
+  span.end - span.start > MAX_FAR_CHARACTERS ? { start: span.end - MAX_FAR_CHARACTERS, end: span.end } : span;
 
 /** The words of a span as two layers: from `end` on they are an aside. */
 export function splitAt(words: readonly Word[], span: Span, end: number | undefined, closeness: number): Layer[] {
-  const own = { closeness, words: inside(words, { start: span.start, end: end ?? span.end }) };
+  const own = { closeness, words: inside(words, end === undefined ? span : { start: span.start, end }), aside: false };
   return end === undefined
     ? [own]
     : [own, { closeness, words: inside(words, { start: end, end: span.end }), aside: true }];
@@ -79,20 +80,19 @@ export function surroundingsOf(passage: Passage, line: Line, before: readonly Sp
   const lastSentence = (heading: Line): Span =>
     heading.bullet ? heading : (sentencesOf(passage.text, tail(heading)).at(-1) ?? heading);
   const headings = line.headings.map(lastSentence);
-  const layersOf = (spans: readonly Span[], closeness: number): Layer[] =>
-    spans.map((span, index) => ({ closeness: closeness - index * STEP, words: inside(passage.words, tail(span)) }));
+  const layersOf = (spans: readonly Span[], closeness: number, aside: boolean): Layer[] =>
+    spans.map((span, index) => ({
+      closeness: closeness - index * STEP,
+      words: inside(passage.words, tail(span)),
+      aside,
+    }));
   const paragraphs = line.earlier.filter(({ bullet, cells }) => !bullet && !cells).slice(0, 1);
   const asked = prompt
     ? [
-        { closeness: CLOSENESS.context, words: prompt.context },
-        { closeness: CLOSENESS.question, words: prompt.question.words },
+        { closeness: CLOSENESS.context, words: prompt.context, aside: false },
+        { closeness: CLOSENESS.question, words: prompt.question.words, aside: false },
       ]
     : [];
-  const nearby = layersOf(line.earlier, CLOSENESS.nearby).map(({ closeness, words }) => ({
-    closeness,
-    words,
-    aside: true,
-  }));
   return {
     layers: [
       ...gather(before.map(tail), (span, index) => {
@@ -104,8 +104,8 @@ export function surroundingsOf(passage: Passage, line: Line, before: readonly Sp
           CLOSENESS.paragraph - index * SENTENCE_STEP,
         );
       }),
-      ...layersOf(headings, CLOSENESS.heading),
-      ...nearby,
+      ...layersOf(headings, CLOSENESS.heading, false),
+      ...layersOf(line.earlier, CLOSENESS.nearby, true),
       ...asked,
     ],
     mentions: [

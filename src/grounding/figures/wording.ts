@@ -108,43 +108,51 @@ export function wordingOf(text: string, { start, end, sign, unit }: Quantity): W
   const before = plain(lead.slice(lead.lastIndexOf('\n') + 1));
   const rest = text.slice(end, end + 40);
   const after = plain(rest.includes('\n') ? rest.slice(0, rest.indexOf('\n')) : rest);
-  // Most patterns end in a word, and many figures follow none.
+  // Most patterns need a word beside the figure, and many figures have none.
   const words = /[a-z.] ?$/.test(before.slice(-2)) ? before : '';
+  const goesOn = !/^(?:[.,;:]| ?[|→(]| ?->|$)/.test(after);
   const hedged = HEDGE.exec(before.slice(-20));
   const move =
     MOVE_BEFORE.exec(before.slice(-45)) ??
     (before.includes(' in ') && before.includes(' of ') ? MOVE_OF.exec(before) : null) ??
-    (POINTS.test(after) ? POINTS_LOST.exec(before) : null) ??
+    (goesOn && POINTS.test(after) ? POINTS_LOST.exec(before) : null) ??
     (before.endsWith(' by ') ? MOVE_BY.exec(before) : null) ??
     (before.includes(' or ') ? MOVE_OR.exec(before) : null) ??
-    (/\b(?:to|from) $/.test(before) ? null : MOVE_AFTER.exec(after)) ??
-    (unit?.dimension === 'percent' ? COMPARES : COMPARES_AMOUNT).exec(after);
+    (!goesOn || /\b(?:to|from) $/.test(before) ? null : MOVE_AFTER.exec(after)) ??
+    (goesOn ? (unit?.dimension === 'percent' ? COMPARES : COMPARES_AMOUNT).exec(after) : null);
   // "Ahead of $5M" compares with a level.
   const isLevel = move && (/(?:ahead of|behind) $/.test(words) || NO_MOVE.test(words));
-  const arrow = ARROW_AFTER.exec(after);
+  const arrow = goesOn ? null : ARROW_AFTER.exec(after);
   // "$6.8M ($6.3M)" gives the value before.
   const echoes = after.startsWith(')') && !sign && ECHO.exec(before)?.[1] === text.charAt(start);
   const departs = echoes || (arrow !== null && Boolean(arrow[1]) === (unit?.name === '%'));
   const arrives = /[→>]/.test(before.slice(-2)) && ARROW_BEFORE.test(before);
   const moved = move && !isLevel && !departs && !arrives ? (move[1] ? 1 : -1) : undefined;
-  const side = SIDE_AFTER.exec(after) ?? SIDE_NOUN.exec(after) ?? SIDE_BEFORE.exec(words.slice(-15));
+  const side =
+    (goesOn ? (SIDE_AFTER.exec(after) ?? SIDE_NOUN.exec(after)) : null) ??
+    (words.endsWith(' of ') ? SIDE_BEFORE.exec(words.slice(-15)) : null);
   const outcome =
-    OUTCOME_BEFORE.exec(words.slice(words.includes(' activities') ? -45 : -20)) ?? OUTCOME_AFTER.exec(after);
-  const per = PER.exec(after)?.[0];
+    (words ? OUTCOME_BEFORE.exec(words.slice(words.includes(' activities') ? -45 : -20)) : null) ??
+    (goesOn ? OUTCOME_AFTER.exec(after) : null);
+  const per = goesOn ? PER.exec(after)?.[0] : undefined;
   return {
     start,
     end,
     outcome: outcome ? (outcome[1] ? 1 : -1) : undefined,
-    change: moved !== undefined || sign === 1 || POINTS_APART.test(after) || Boolean(side && SIDE_AFTER.test(after)),
+    change:
+      moved !== undefined ||
+      sign === 1 ||
+      (goesOn && POINTS_APART.test(after)) ||
+      Boolean(side && SIDE_AFTER.test(after)),
     side: side ? (/^ ?(?:over|above|ahead|surplus)/.test(side[0]) ? 1 : -1) : undefined,
     extreme: EXTREME.test(before),
-    part: PART.test(words) || (!unit && SOME_OF_THEM.test(after)),
+    part: (words !== '' && PART.test(words)) || (!unit && goesOn && SOME_OF_THEM.test(after)),
     present:
       (PRESENT_WORD.test(before) || PRESENT_WORD.test(after)) &&
       PRESENT.test(`${before.split(/[,;]|\. /).at(-1)} ${after.split(/[,;.]| (?:and|but) /)[0]}`) &&
       (!/\b(?:was|were|will|would)\b[^,;]*$/.test(before) || /(?:latest|most recent)[^,;.]*$/.test(before)),
     direction: sign ?? moved,
-    baseline: departs || BASELINE.test(words) || (before.includes('(') && EARLIER_ASIDE.test(before)),
+    baseline: departs || (words !== '' && BASELINE.test(words)) || (before.includes('(') && EARLIER_ASIDE.test(before)),
     per: per && spansIn(per)[0],
     arrival:
       arrives ||

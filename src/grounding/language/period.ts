@@ -71,25 +71,23 @@ export function resolved(period: Period): Period {
   return at({});
 }
 
+/** One field that differs outweighs all that agree. */
+const agreement = (a?: number, b?: number): number => (a === undefined || b === undefined ? 0 : a === b ? 1 : -9);
+
 /** How many calendar fields two periods share, or -1 when one of them differs. */
 export function calendarAgreement(said: Period, actual: Period): number {
+  const { year, half, quarter, month, day } = said;
   // A fiscal year that ends in January or February usually bears the name of the year before.
-  const spillsOver = !said.month && actual.day && (actual.month ?? 12) <= 2 && said.year === (actual.year ?? 0) - 1;
+  const spillsOver = !month && actual.day && (actual.month ?? 12) <= 2 && year === (actual.year ?? 0) - 1;
   // A year of 52 weeks ends a few days off the date of the one before.
-  const drifts = said.back === 'year' && Math.abs((said.day ?? 0) - (actual.day ?? 0)) < 7;
-  let shared = 0;
-  const agree = (a: number | undefined, b: number | undefined): boolean => {
-    if (a === undefined || b === undefined) return true;
-    shared++;
-    return a === b;
-  };
-  const agrees =
-    (agree(said.year, actual.year) || spillsOver) &&
-    agree(said.half, actual.half) &&
-    agree(said.quarter, actual.quarter) &&
-    agree(said.month, actual.month) &&
-    (agree(said.day, actual.day) || drifts);
-  return agrees ? shared : -1;
+  const drifts = said.back === 'year' && Math.abs((day ?? 0) - (actual.day ?? 0)) < 7;
+  const shared =
+    (spillsOver ? 1 : agreement(year, actual.year)) +
+    agreement(half, actual.half) +
+    agreement(quarter, actual.quarter) +
+    agreement(month, actual.month) +
+    (drifts ? Math.abs(Math.sign(agreement(day, actual.day))) : agreement(day, actual.day));
+  return Math.max(shared, -1);
 }
 
 /** Whether a day is the one that is said, or lies in the month that is. */
@@ -118,16 +116,12 @@ export function describePeriod(period: Period): string {
     .join(' ');
 }
 
-const CALENDAR = ['year', 'half', 'quarter', 'month', 'day'] as const;
+const grainsOf = ({ year, half, quarter, month, day }: Period): number =>
+  (year ? 16 : 0) + (half ? 8 : 0) + (quarter ? 4 : 0) + (month ? 2 : 0) + (day ? 1 : 0);
+const placeOf = ({ year = 0, half = 0, quarter = 0, month = 0, day = 0 }: Period): number =>
+  (((year * 3 + half) * 5 + quarter) * 13 + month) * 32 + day;
 
 /** Whether one period comes after another of the same grain. */
 export function isLater(a: Period, b: Period): boolean {
-  let order = 0;
-  for (const field of CALENDAR) {
-    const mine = a[field];
-    const theirs = b[field];
-    if (!mine !== !theirs) return false;
-    order ||= (mine ?? 0) - (theirs ?? 0);
-  }
-  return order > 0;
+  return placeOf(a) > placeOf(b) && grainsOf(a) === grainsOf(b);
 }

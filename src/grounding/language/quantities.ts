@@ -160,7 +160,9 @@ function readAt(text: string, from: number, numeral: string, free: number): Quan
     sign,
     bracketed: bracketed || (!sign && isBesideDash(text, from - prefix.length, end)),
     spelled,
+    paired: undefined,
     alternative: ambiguous ? (euroAfter ? read.value / 1000 : read.value * 1000) : undefined,
+    date: undefined,
   };
 }
 
@@ -240,7 +242,9 @@ export function readQuantities(original: string, mentions: readonly TimeMention[
         : readAt(text, index, numeral, last?.end ?? -16);
     if (!quantity) continue;
     const range = last && (joinDuration(text, last, quantity) ?? joinRange(text, last, quantity));
-    if (range) found.splice(-1, 1, ...range);
+    // Contracts write "sixty (60) days".
+    const repeats = last?.spelled && last.digits === quantity.digits && text.slice(last.end, quantity.start) === ' (';
+    if (range || repeats) found.splice(-1, 1, ...(range ?? [quantity]));
     else found.push(quantity);
     if (quantity.scale) lendScale(text, found);
   }

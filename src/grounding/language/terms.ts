@@ -65,7 +65,7 @@ function buildLexicon(): Lexicon {
     for (const head of heads)
       relatives.set(
         head,
-        [...(relatives.get(head) ?? []), ...heads, ...others].filter((term) => term !== head),
+        [...new Set([...(relatives.get(head) ?? []), ...heads, ...others])].filter((term) => term !== head),
       );
   }
   return {
@@ -187,7 +187,8 @@ export function hasCapital(text: string): boolean {
 
 /** Whether a text starts as "Acme" does, and "ARR" does not. */
 export function isTitleCase(text: string): boolean {
-  return hasCapital(text) && TITLE_CASE.test(text);
+  const second = text.charCodeAt(1);
+  return hasCapital(text) && (second < 128 ? second >= 97 && second <= 122 : TITLE_CASE.test(text));
 }
 
 /** The runs of capitalised words, such as "Acme Logistics". */

@@ -39,7 +39,6 @@ const PAST: Readonly<Record<Grain, string>> = {
 
 const NUMERIC_DATE = /\d[-/._]\d\d?[-/._]\d|\d{4}[-/]\d/;
 const HAS_MONTH = /\b(?:jan|feb|mar(?:ch|\b)|apr|may|ju[nl]|aug|sep|oct|nov|dec(?:em|\b))/i;
-const HAS_GRAIN = /year|quarter|month|week|day|annual|period/i;
 const HAS_SHORTHAND = /[ymqw](?:td|[o/][ymqw])|[tl](?:tm|\d)|sequential|\bpy\b|\bly\b/i;
 const HAS_EARLIER = /prior|prev|last[- ](?:half|[fyqmw]\w{0,2}\b)/i;
 const COMPARES_WITH =
@@ -88,9 +87,10 @@ const RULES: readonly Rule[] = [
       (mark === '.' ? undefined : date(y ?? z, Number(a), Number(b ?? c))) ?? date(y ?? z, Number(b ?? c), Number(a)),
   ],
   [NUMERIC_DATE, '((?:19|20)\\d\\d)[-/](0[1-9]|1[0-2])', ([y, m]) => inYear(y, { month: Number(m) })],
+  [/\d[A-Z]{3}\d\d/, `(\\d\\d)${MONTH}((?:20)?\\d\\d)`, ([d, m, y]) => date(y, monthOf(m), Number(d))],
   [/[a-z]-[23]\d/i, `(?<!\\d-)${MONTH}-([23]\\d)(?!-)`, ([m, y]) => inYear(y, { month: monthOf(m) })],
   [
-    HAS_MONTH,
+    /(?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)[a-z]*\.?\s?\d/i,
     `${MONTH}(?:\\.(?<!\\b\\d\\d? \\w+\\.))?[^\\S\\n]?${DAY}\\b${NOT_AMOUNT}${NO_COUNT}(?: ?[–-] ?[0-3]?\\d\\b${NOT_AMOUNT})?(?:\\s?,?\\s{0,2}${YEAR})?`,
     ([m, d, y]) => date(y, monthOf(m), Number(d)),
   ],
@@ -105,7 +105,7 @@ const RULES: readonly Rule[] = [
     ([d, m]) => date(undefined, monthOf(m), Number(d)),
   ],
   [
-    HAS_MONTH,
+    /\d(?:st|nd|rd|th)?(?: of |\.? |-)[jfmasond]/i,
     `(?<![$€£.,])${DAY}(?: | of |-|(?<=(?:^|\\b(?:on|am|by|of|at|to|from|until|since) |[^\\w ] ?)\\d\\d?)\\. |\\. (?=\\w+ \\d{4}))${MONTH}(?:[,.]?[ -]${YEAR})?`,
     ([d, m, y]) => (m === 'may' ? undefined : date(y, monthOf(m), Number(d))),
   ],
@@ -135,7 +135,7 @@ const RULES: readonly Rule[] = [
   ],
   [/ ['’][12]\d\b/, `(?<= )['’]([12]\\d)(?!['’])${NOT_AMOUNT}`, ([y]) => inYear(y)],
   [/\bF[12]\d\b/, 'f([12]\\d)(?![-.,]?\\d)', ([y]) => inYear(y)],
-  [/fy|cy|fiscal/i, `(?:fy|cy|fiscal(?: year)?) ?['’]?((?:19|20)?\\d\\d)${NOT_AMOUNT}`, ([y]) => inYear(y)],
+  [/[fc]y ?['’]?\d|fiscal/i, `(?:fy|cy|fiscal(?: year)?) ?['’]?((?:19|20)?\\d\\d)${NOT_AMOUNT}`, ([y]) => inYear(y)],
   [/(?:19|20)\d\d/, `(?<![$€£¥]\\s?|#|\\d[.,]|[a-z]-)(19[5-9]\\d|20[0-5]\\d)${NOT_AMOUNT}`, ([y]) => inYear(y)],
   [HAS_SHORTHAND, '([ymqw])td', ([grain]) => ({ window: grainOf(grain) })],
   [HAS_SHORTHAND, '([ymqw])[o/]\\1', ([grain]) => ({ basis: grainOf(grain) })],
@@ -160,12 +160,12 @@ const RULES: readonly Rule[] = [
     ([grain]) => ({ basis: grainOf(grain) }),
   ],
   [
-    HAS_GRAIN,
+    /(?:st|ing|next|ous|or)[- ][\w-]+[- ][yqmwd]/i,
     `(?:last|latest|past|trailing|rolling|first(?! \\d+ days)|next|(previous|prior|preceding))[- ]${COUNT}[- ]${GRAIN}s?`,
     ([earlier, count, grain]) => (earlier ? { ...trailing(count, grain), back: 'period' } : trailing(count, grain)),
   ],
   [
-    HAS_GRAIN,
+    /[yhkr]s? (?:end|to |fiscal|period|year)/i,
     `${COUNT}[- ]${GRAIN}s?(?= (?:(?:ended|ending|to [a-z]{3,9} \\d)|(?:fiscal )?(?:periods?|year)\\b))`,
     ([n, g]) => trailing(n, g),
   ],
@@ -187,12 +187,12 @@ const RULES: readonly Rule[] = [
     ([count]) => trailing(count, 'month'),
   ],
   [
-    HAS_GRAIN,
+    /last|prior|prev|preceding|linked|ago|earlier|before/i,
     `(?:(?:same|this(?= time| point)|comparable|corresponding) (?:period|quarter|month|point|time|week) (?:of |in )?(?:the )?)?(?:(?:last|prior|previous|prev|preceding|linked)[- ](?:fiscal )?(year|quarter|month|week|day|period)|(?:one )?${GRAIN}[- ](?:ago|earlier|before|prior))(?: (?:quarter|period))?`,
     ([first, second]) => ({ back: first?.toLowerCase() === 'period' ? 'period' : grainOf(first ?? second) }),
   ],
   [
-    HAS_GRAIN,
+    /(?:this|current|for the|full) [fyqmw]/i,
     `(?:so far )?(?:this|current|for the(?: full)?) (?:fiscal )?(year|quarter|month|week)(?! end)`,
     ([grain]) => ({ window: grainOf(grain), loose: true }),
   ],
@@ -212,7 +212,7 @@ const RULES: readonly Rule[] = [
 // A pattern is compiled when it first runs, and most answers pass few of the gates.
 const rules = RULES.map(([gate, source, read]) => ({
   gate,
-  pattern: new RegExp(`(?:\\b|(?=['’]))(?:${source})\\b`, 'gi'),
+  pattern: new RegExp(`${source.includes("['’]") ? "(?:\\b|(?=['’]))" : '\\b'}(?:${source})\\b`, 'gi'),
   read,
 }));
 

@@ -39,7 +39,7 @@ export function unitNote(text: string): UnitNote {
   if (/\b(?:bps?|basis points)\b/i.test(words)) return { unit: BASIS_POINTS };
   if (/\b(?:pp|ppts?|(?:pct|percentage) (?:points|pts))\b/i.test(words)) return { unit: PERCENTAGE_POINTS };
   if (/(?<!\b\d+(?:\.\d+)? ?)%|\b(?:pct|percent|percentage|perc)\b/i.test(words)) return { unit: PERCENT };
-  const money = moneyNote(words);
+  const money = moneyNote(words.replace(/\bp(?=[ /](?:per|kwh|litre)\b)/, 'pence'));
   if (money.unit || money.scale) return money;
   if (/\b(?:temp|temperature)\b.* [cf]$/i.test(words)) return { unit: unitNamed(`°${words.at(-1)}`) };
   if (/(?:time|\b(?:duration|resp|response|wait|latency|delay|median|avg))\b.* min$/i.test(words))

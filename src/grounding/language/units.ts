@@ -102,7 +102,7 @@ define(BASIS_POINTS, 'bp bps');
 const SCALES = new Map<string, number>();
 for (const [scale, names] of [
   [0.01, 'cent cents ¢ pence minor'],
-  [1e3, 'k thousand thousands tsd tausend mila mille 000 000s'],
+  [1e3, 'k thousand thousands tsd tausend mila mille milliers milhares 000 000s'],
   [1e5, 'lakh lakhs'],
   [1e6, 'm mm mn mil mln mio million millions millionen millones miljoen milioni milione miljoner'],
   [1e7, 'crore crores'],

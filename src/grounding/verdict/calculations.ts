@@ -1,12 +1,14 @@
 import { bestDescribed } from '../attribution/description';
 import { isSmallCount, significantDigits } from '../attribution/value-fit';
 import type { Fact, Ledger } from '../evidence/fact';
+import { isAdvice } from '../figures/wording';
 import type { Period } from '../language/period';
 import { DATE, type Unit } from '../language/units';
 import type { Case } from './case';
 import { addDerivationClues } from './derivation-clues';
 import { cuedOperations, isInPoints, type Reckoning, reckon } from './derivation-search';
 import { type Derivation, type Operand, stepsOf } from './derivations';
+import { isRound } from './excuses';
 import type { Explanation, Inquiry } from './explanation';
 import { addFigureClues } from './figure-clues';
 import { untoldField } from './inventions';
@@ -57,6 +59,12 @@ export function calculations(inquiry: Inquiry, about: Case): Explanation[] {
     !isMove &&
     (isSmallCount(figure) ? !ownCues.size : significantDigits(figure) < 2 && !cues.size);
   if (isSlight && !hasMates) return [];
+  // A round number in a suggestion is hardly the end of a long search.
+  const isOffered =
+    !allows &&
+    !ownCues.size &&
+    isRound(figure) &&
+    isAdvice(textOf({ start: figure.sentence.start, end: figure.start }), '');
   let described: readonly Fact[] = [];
   function relevant(): Fact[] {
     const best = (unit: Unit | undefined, limit: number): Fact[] =>
@@ -97,13 +105,14 @@ export function calculations(inquiry: Inquiry, about: Case): Explanation[] {
       cues,
       allows,
       isDoubted: (derivation) => objection(derivation) !== undefined,
-      stopAt: isSlight
-        ? 'list'
-        : cues.size
-          ? undefined
-          : !allows && significantDigits(figure) < 3
-            ? 'distant pair'
-            : 'subset',
+      stopAt:
+        isSlight || isOffered
+          ? 'list'
+          : cues.size
+            ? undefined
+            : !allows && significantDigits(figure) < 3
+              ? 'distant pair'
+              : 'subset',
     },
   );
   const isAnnounced = ANNOUNCES_ARITHMETIC.test(sentence) && ledger.facts.length > 1;

@@ -1,5 +1,6 @@
 import type { Description } from '../attribution/description';
-import { type Fact, metricOf } from '../evidence/fact';
+import type { Fact } from '../evidence/fact';
+import type { Label } from '../evidence/label';
 import { termsIn } from '../language/terms';
 import {
   againstTheRest,
@@ -41,12 +42,19 @@ const MAX_SERIES = 8;
 const MAX_SUBSET_SERIES = 8;
 const MAX_IN_TWO_STEPS = 7;
 
-const metricKeys = new WeakMap<Fact, string>();
+const haveSameTerms = ({ terms: a }: Label, { terms: b }: Label): boolean =>
+  a === b || (a.length === b.length && a.every((term, at) => term === b[at]));
+const areAlike = (a: readonly Label[], b: readonly Label[]): boolean =>
+  a === b || termsIn(a).join() === termsIn(b).join();
 
-function metricKey(fact: Fact): string {
-  const key = metricKeys.get(fact) ?? `${fact.scope.tool}|${termsIn(metricOf(fact))}`;
-  metricKeys.set(fact, key);
-  return key;
+function haveSameMetric({ key, scope }: Fact, other: Fact): boolean {
+  const theirs = other.scope;
+  return (
+    scope.tool === theirs.tool &&
+    haveSameTerms(key, other.key) &&
+    areAlike(scope.subjects, theirs.subjects) &&
+    areAlike(scope.sections, theirs.sections)
+  );
 }
 
 function related({ fact: a }: Operand, { fact: b }: Operand): boolean {
@@ -55,7 +63,7 @@ function related({ fact: a }: Operand, { fact: b }: Operand): boolean {
     !b ||
     a.scope === b.scope ||
     (a.scope.prose === true && a.scope.parent === b.scope.parent) ||
-    (a.scope.tool === b.scope.tool && (a.key === b.key || metricKey(a) === metricKey(b)))
+    (a.scope.tool === b.scope.tool && (a.key === b.key || haveSameMetric(a, b)))
   );
 }
 
@@ -84,7 +92,7 @@ function pair(a: Operand, b: Operand, offer: Offer): void {
 /** Whether two values are one measure at two times, or of two owners. */
 function areTwins({ fact: a }: Operand, { fact: b }: Operand): boolean {
   if (!a || !b) return false;
-  return a.scope === b.scope ? haveLikeKeys(a, b) : metricKey(a) === metricKey(b);
+  return a.scope === b.scope ? haveLikeKeys(a, b) : haveSameMetric(a, b);
 }
 
 /** The columns and rows that some operands stand in. */
@@ -94,7 +102,7 @@ function seriesAround(operands: readonly Operand[], { facts, operandFor }: Mater
     if (!fact || fact.date || series.length >= MAX_SERIES) continue;
     if (fact.scope.prose) {
       const alike = (other: Fact): boolean =>
-        other.scope.parent === fact.scope.parent && other.unit === fact.unit && metricKey(other) === metricKey(fact);
+        other.scope.parent === fact.scope.parent && other.unit === fact.unit && haveSameMetric(other, fact);
       if (!series.some((known) => known.includes(fact))) series.push(facts.filter(alike));
       continue;
     }

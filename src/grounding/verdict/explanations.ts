@@ -20,6 +20,9 @@ import { isPlainThreshold } from './thresholds';
 /** The chances of being meant as a fact that has its value, above and below which some explanations need not be tried. */
 const [LIKELY, UNLIKELY] = [0.6, 0.15];
 
+/** A sentence of the evidence that is so surely meant, and has so many points for its words, is what a mark restates. */
+const [SURE, WELL_NAMED] = [0.9, 4];
+
 const heldChance = ({ holders }: Inquiry): number => holders.reduce((sum, { chance }) => sum + chance, 0);
 
 function faithful(inquiry: Inquiry, about: Case): Explanation[] {
@@ -59,10 +62,12 @@ export function explanationsOf(
   const likeliest = inquiry.referents.slice(0, 3).map(({ entry }) => entry.fact);
   // A value that merely lies beyond a mark is not what the figure restates.
   const isRestated = holder && (!figure.hedge || held > UNLIKELY);
+  const [best] = inquiry.referents;
+  const isDescribed = best?.entry.fact.scope.prose && best.chance > SURE && best.metric.total > WELL_NAMED;
   if (!holder && (isPlainAdvice(figure, about.answer) || (!figure.unit && isYardstick(figure, about.answer))))
     return [{ outcome: 'excused', points: about.scoring() }];
   if (
-    (!isRestated && isPlainThreshold(figure, about.answer, likeliest)) ||
+    (!isRestated && !isDescribed && isPlainThreshold(figure, about.answer, likeliest)) ||
     (!holder && isLeftOpen(figure, inquiry.fits, about.ledger))
   )
     return [{ outcome: 'unsettled', points: about.scoring() }];

@@ -31,6 +31,8 @@ const ARROW = /^ ?(?:→|->) ?$/;
 /** Between the end of a move and its start there is at most a date, and no new clause. */
 const LEADS_BACK =
   /^(?:(?!\b(?:and|but|while|whereas|which|with|as (?!of|at))\b)[^;(]){0,50}(?:\bfrom|\((?:[\w ]{1,12}:?)?|having been) ?$/;
+/** Most figures are no start of a move, which spares them the patterns. */
+const MAY_BE_A_START = /from|\bon |than|above|below|ahead|behind|been|\(/;
 const MAX_LEAD = 70;
 const MAX_RECORD = 40;
 
@@ -101,11 +103,18 @@ function areEnds(answer: string, from: Bound, to: Bound): boolean {
 export function reversedMove(answer: string, all: readonly Bound[], index: number): Fact | undefined {
   const from = all[index];
   if (!from?.fact || from.figure.date || from.figure.change) return undefined;
+  const { start, end } = from.figure;
+  if (!MAY_BE_A_START.test(answer.slice(Math.max(0, start - 36), start)) && !/→|->/.test(answer.slice(end, end + 6)))
+    return undefined;
   const isLevel = ({ figure }: Bound): boolean =>
     figure.sentence === from.figure.sentence && !figure.date && !figure.change;
+  // In "49% of 118 reps, down from 46%" the count stands between the ends.
+  const isAlike = ({ figure }: Bound): boolean => figure.unit !== undefined || from.figure.unit === undefined;
   const neighbours = [
     all.slice(index + 1, index + 3).find(isLevel),
-    all.slice(Math.max(0, index - 3), index).findLast((it) => isLevel(it) && answer[it.figure.end] !== ')'),
+    all
+      .slice(Math.max(0, index - 3), index)
+      .findLast((it) => isLevel(it) && isAlike(it) && answer[it.figure.end] !== ')'),
   ];
   for (const to of neighbours) {
     const told = to?.fact && !to.figure.baseline ? toldWay(answer, from.figure, to.figure) : 0;
@@ -122,6 +131,7 @@ const precedes = (a: Period, b: Period): boolean =>
 /** The latest earlier value, when "fell to X" names no start, and X is above every earlier value of its series. */
 export function reversedArrival(answer: string, figure: Figure, fact: Fact, facts: readonly Fact[]): Fact | undefined {
   if (figure.date || figure.change || fact.value <= 0 || fact.scope.prose) return undefined;
+  if (!answer.slice(Math.max(0, figure.start - 24), figure.start).includes('to ')) return undefined;
   const lead = before(answer, figure);
   // "Up to 10%" is more often a limit.
   const told = lead.endsWith('up to ') ? 0 : wayOf(MOVED_TO.exec(lead));

@@ -18,21 +18,6 @@ function secondsOf({ key, value }: Fact): number {
   return value * (unitNamed(Object.hasOwn(SHORT_UNITS, ending) ? (SHORT_UNITS[ending] ?? '') : 'month')?.size ?? 0);
 }
 
-/** Whether a figure is a value without a scale of its own under one that a note elsewhere in the evidence declares. */
-function hasDeclaredScale(figure: Figure, lookalikes: Iterable<Fact>, ledger: Ledger): boolean {
-  const { low, high } = rangeOf(figure);
-  return [...lookalikes].some(
-    (fact) =>
-      (scaleOf(fact) === 1 || (!fact.scale && !figure.unit)) &&
-      !fact.key.unit &&
-      kindOf(fact) !== 'percent' &&
-      kindOf(fact) !== 'count' &&
-      ledger
-        .declaredScales()
-        .some((scale) => Math.abs(fact.value) * scale >= low && Math.abs(fact.value) * scale <= high),
-  );
-}
-
 /** Whether an amount may be one that the evidence keeps in cents, without saying so. */
 function isInCents({ unit, scale, digits }: Figure, fits: ReadonlyMap<Fact, Fit>, { texts }: Ledger): boolean {
   // Payment systems that write the currency in lower case count in its smallest unit.
@@ -73,7 +58,7 @@ function isMentioned({ date, unit, digits }: Figure, { texts }: Ledger): boolean
   );
 }
 
-/** Whether the evidence has a figure that no fact holds: under a scale that a note declares, in an open unit, unread, or as a call's setting. */
+/** Whether the evidence has a figure that no fact holds: in an open unit, unread, or as a call's setting. */
 export function isLeftOpen(figure: Figure, fits: ReadonlyMap<Fact, Fit>, ledger: Ledger): boolean {
   // An amount that was passed to a tool may be the agent's invention. A window or a limit only says what was asked.
   const isSetting =
@@ -81,7 +66,7 @@ export function isLeftOpen(figure: Figure, fits: ReadonlyMap<Fact, Fit>, ledger:
   return (
     isSetting ||
     (fits.size
-      ? hasDeclaredScale(figure, fits.keys(), ledger) || isInCents(figure, fits, ledger)
+      ? isInCents(figure, fits, ledger)
       : standsUnread(figure, ledger) || isMentioned(figure, ledger) || hasOpenReading(figure, ledger.facts))
   );
 }
@@ -95,7 +80,7 @@ function hasOpenReading(figure: Figure, facts: readonly Fact[]): boolean {
   if (scale || date || facts.length > CROWD) return false;
   const size = Math.abs(figure.digits);
   const { low, high } = rangeOf(figure);
-  const hasDigits = leadingDigitsTest(figure);
+  const hasDigits = leadingDigitsTest({ low, high });
   return facts.some((fact) => {
     const [value, kind] = [Math.abs(fact.value), kindOf(fact)];
     if (fact.date) return false;

@@ -12,14 +12,17 @@ const DURING = /\b(?:in|for|during)(?: the)? \**$/i;
 
 /** The month or quarter right beside a figure whose fact covers more: "in March", of a quarter's value. */
 export function narrowerPeriod(
-  { setting, hearing }: Description,
+  { figure, setting, hearing }: Description,
   { month, quarter, half, window, basis }: Period,
 ): Period | undefined {
-  if (basis || (month && !window)) return undefined;
-  const times = setting.times.filter(({ near }) => near);
+  const isLong = window === 'year' || window === '12 months' || half !== undefined;
+  const isNarrowed = figure.timing.periods.some((said) =>
+    said.month ? isLong || quarter : said.quarter && isLong && !quarter,
+  );
+  if (basis || (month && !window) || !isNarrowed) return undefined;
+  const times = setting.sense().times.filter(({ near }) => near);
   const [{ mention } = { mention: undefined }] = times;
   if (!mention || times.length > 1 || mention.period.day || mention.period.window) return undefined;
-  const isLong = window === 'year' || window === '12 months' || half !== undefined;
   const isNarrower = mention.period.month ? isLong || quarter : mention.period.quarter && isLong && !quarter;
   return isNarrower && DURING.test(hearing.text.slice(Math.max(0, mention.start - 14), mention.start))
     ? mention.period
@@ -44,16 +47,18 @@ export function ofPeriod(
       'of a window': period.window !== undefined,
       'that the fact ends in': calendarAgreement(narrower, period) > 0,
       change: figure.change,
-      'of the question': description.setting.times.some(
-        ({ place, mention }) => place.startsWith('question') && calendarAgreement(mention.period, narrower) > 0,
-      ),
+      'of the question': description.setting
+        .sense()
+        .times.some(
+          ({ place, mention }) => place.startsWith('question') && calendarAgreement(mention.period, narrower) > 0,
+        ),
     };
     return { type: 'wrong_period', toldAs: describePeriod(narrower), signs, topic: 'narrower period' };
   }
   if (!(said ?? basis ?? back)) return undefined;
   const otherBasis = Boolean(basis && period.basis && basis !== period.basis);
   const signs = {
-    [description.setting.dating]: true,
+    [description.setting.sense().dating]: true,
     'looks ahead': metric.terms.some((term) => term === 'next' || term === 'forecast'),
     'a year off':
       said?.year !== undefined &&
@@ -64,20 +69,24 @@ export function ofPeriod(
     'two windows': Boolean(said?.window && period.window && !said.loose),
     'told as a day': Boolean(said?.day),
     'a period that the evidence has': referents.some(({ entry }) => periodFit(entry.fact) > 0),
-    'another figure fits it': [...company.told.keys()].some(({ fact: other }) => periodFit(other) > 0),
-    'the only period of the answer': description.setting.times.every(
-      ({ mention, place }) => place.startsWith('question') || calendarAgreement(mention.period, period) <= 0,
-    ),
+    'another figure fits it': company.others.some(({ fact: other }) => periodFit(other) > 0),
+    'the only period of the answer': description.setting
+      .sense()
+      .times.every(
+        ({ mention, place }) => place.startsWith('question') || calendarAgreement(mention.period, period) <= 0,
+      ),
     'other basis': otherBasis,
-    'right beside it': description.setting.times.some(
-      ({ near, mention }) => near && calendarAgreement(mention.period, period) < 0,
-    ),
+    'right beside it': description.setting
+      .sense()
+      .times.some(({ near, mention }) => near && calendarAgreement(mention.period, period) < 0),
     'named by a label of the fact':
       said !== undefined &&
       ownership.names.some((name) => readTimeMentions(name).some((it) => calendarAgreement(said, it.period) > 0)),
-    'of the question': description.setting.times.some(
-      ({ place, mention }) => place.startsWith('question') && said && calendarAgreement(mention.period, said) > 0,
-    ),
+    'of the question': description.setting
+      .sense()
+      .times.some(
+        ({ place, mention }) => place.startsWith('question') && said && calendarAgreement(mention.period, said) > 0,
+      ),
     'date of the record': fact.scope.incidental,
     'a day': Boolean(period.day),
     'a day for a day': Boolean(period.day && said?.day),

@@ -14,6 +14,8 @@ import { invented } from './reasons';
 import { swapOf } from './swaps';
 
 const SURE = 0.8;
+/** `redBelow` says where red begins, and is not what "42 (red)" states. */
+const NAMES_A_MARK = /below|above/i;
 const STATES_A_COUNT =
   /^(?:there (?:are|is|were|was)|(?:you|we|they) (?:have|had)|I found) (?:currently |only |just )?\**$/i;
 
@@ -23,6 +25,7 @@ function fieldNamedOutright({ description, referents: [likeliest], fits, company
   const { entry, kind } = likeliest;
   const isNamed =
     entry.metric.style === 'field' &&
+    !NAMES_A_MARK.test(entry.fact.key.text) &&
     kind.total > 0 &&
     !fits.has(entry.fact) &&
     !company.told.has(entry) &&

@@ -4,7 +4,16 @@ import { IN_SENTENCE, OWN, reachOfRank } from '../attribution/hearing';
 import { coverageOf } from '../attribution/metric-clues';
 import type { Owner } from '../evidence/directory';
 import { roleOf } from '../evidence/record-scope';
-import { classOf, isTitleCase, properNames, readWords, relativesOf, resembles, type Word } from '../language/terms';
+import {
+  classOf,
+  hasCapital,
+  isTitleCase,
+  properNames,
+  readWords,
+  relativesOf,
+  resembles,
+  type Word,
+} from '../language/terms';
 import type { Signs } from '../points';
 import type { Case } from './case';
 
@@ -59,6 +68,11 @@ function unknownName(
 export function strangerOf(description: Description, entry: Entry, about: Case): Stranger | undefined {
   const { figure, hearing, rankOf } = description;
   const { fact, ownership, metric } = entry;
+  if (
+    !ownership.owners.length ||
+    !figure.layers.slice(1, 5).some(({ words }) => words.some(({ term, text }) => term && hasCapital(text)))
+  )
+    return undefined;
   const isUnsaid = ({ text, terms }: Owner): boolean => isTitleCase(text) && !terms.every(description.isInSentence);
   const owner = fact.scope.prose ? undefined : ownership.owners.find(isUnsaid);
   const words = owner && unknownName(description, entry, about);

@@ -99,7 +99,7 @@ export function swapOf(inquiry: Inquiry, about: Case, holder: Referent, rival: R
   points.add('swap', 'odds', Math.tanh(Math.log((rival.chance + 1e-6) / (holder.chance + 1e-6)) / 4));
   points.add('swap, role', description.setting.role);
   points.add('swap, link', description.setting.link);
-  points.add('swap, turn', description.setting.turn || 'none');
+  points.add('swap, turn', description.setting.sense().turn || 'none');
   points.add(
     'swap',
     'the holder has its words',
