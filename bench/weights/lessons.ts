@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Review } from '../../src/grounding/answer-review';
-import { isSmallCount, significantDigits } from '../../src/grounding/attribution/value-fit';
 import { checkerBy, type FigureCheckOptions } from '../../src/grounding/check-figures';
+import { isSmallCount, significantDigits } from '../../src/grounding/figures/precision';
 import { chancesOf, scoringBy, type Weights } from '../../src/grounding/points';
 import type { Explanation } from '../../src/grounding/verdict/explanation';
 import { ERROR_TYPES } from '../../src/model/score';
@@ -124,7 +124,7 @@ export function verdicts(sets: readonly LabelledSet[], weights: readonly Weights
         add(review, isKnown ? isTyped : ({ outcome }) => outcome === 'wrong');
         const [swap] = review.explanations.flatMap((it) => (it.outcome === 'wrong' && it.types ? [it] : []));
         const isClear = (review.inquire().referents.find(({ entry }) => entry === swap?.meant)?.chance ?? 0) > 0.3;
-        if (swap?.types && isClear)
+        if (swap?.types && swap.types.length > 1 && isClear)
           choices.add(
             swap.types.map(({ type, points }) => ({ clues: points.clues ?? [], right: type === error.type })),
             place,

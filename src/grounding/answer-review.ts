@@ -26,7 +26,6 @@ export interface Review {
 const NEAR = 8;
 /** Within so many figures, a value that is told again is looked at closely. */
 const ECHO = 3;
-const REFERS_BACK = /\b(?:that|this|those|these) \**$/i;
 
 /** Judges every figure of an answer. Each is first presumed to be a fact that has its value, which informs the rest. */
 export function reviewAnswer(
@@ -52,10 +51,9 @@ export function reviewAnswer(
 
   /** Of two figures in a row with one value, one may have taken the other's. */
   function isEcho(index: number, entry: Entry): boolean {
-    const { start } = figures[index] as Figure;
     return (
       presumed.slice(Math.max(0, index - ECHO), index + ECHO + 1).filter((it) => it === entry).length > 1 &&
-      !REFERS_BACK.test(exchange.answer.text.slice(Math.max(0, start - 8), start))
+      !settings[index]?.refersBack
     );
   }
 

@@ -1,9 +1,10 @@
 import type { Fact, Ledger } from '../evidence/fact';
+import { significantDigits } from '../figures/precision';
 import { cached } from '../remembered';
 import type { Catalog } from './catalog';
 import { bestDescribed, type Description } from './description';
 import { type Lineup, lineupOf } from './lineup';
-import { type Fit, fitTo, mayLackScale, significantDigits } from './value-fit';
+import { type Fit, fitTo, mayLackScale } from './value-fit';
 
 /** The facts that a figure could be. */
 export interface Candidates {

@@ -118,7 +118,7 @@ export function createCatalog(ledger: Ledger): Catalog {
 
   function metricOf({ key, scope }: Fact): Metric {
     const outer = holders.size ? scope.sections.filter((label) => !holders.has(label)) : scope.sections;
-    const own = scope.subjects.concat(key).filter(isWorded);
+    const own = [...scope.subjects, key].filter(isWorded);
     // A key as bare as `value` leaves the naming to its section.
     const labels = own.length ? own : outer.filter(isWorded).slice(-1);
     const style = scope.prose ? 'prose' : scope.subjects.length ? 'title' : 'field';
@@ -127,8 +127,8 @@ export function createCatalog(ledger: Ledger): Catalog {
     if (style === 'field') withNew(terms, particlesOf(key.text));
     const sections: string[] = [];
     for (const { terms: theirs, text } of outer)
-      withNew(sections, text.length < 20 ? theirs.concat(particlesOf(text)) : theirs, terms);
-    const all = sections.concat(terms);
+      withNew(sections, text.length < 20 ? [...theirs, ...particlesOf(text)] : theirs, terms);
+    const all = [...sections, ...terms];
     const surroundings = withNew([], termsIn(scope.surroundings).slice(0, 4 * MAX_SURROUNDINGS), all).slice(
       0,
       MAX_SURROUNDINGS,

@@ -56,7 +56,8 @@ function neighboursOf(
     if (!setting.figure.date) amounts++;
     const entry = presumed[at];
     const isMate = setting.figure.sentence === settings[index]?.figure.sentence;
-    if (entry) neighbours.push({ setting, entry, distance, isMate, isNext: amounts === 1 });
+    const isEcho = step > 0 && setting.refersBack && entry === presumed[index];
+    if (entry && !isEcho) neighbours.push({ setting, entry, distance, isMate, isNext: amounts === 1 });
   }
   return neighbours;
 }
@@ -109,7 +110,7 @@ export function companyOf(
 ): Company {
   const own = settings[index] as Setting;
   const [before, after] = [neighboursOf(settings, presumed, index, -1), neighboursOf(settings, presumed, index, 1)];
-  const all = before.concat(after);
+  const all = [...before, ...after];
   const told = new Map<Entry, string>();
   for (const it of all) if (it.isMate || !told.has(it.entry)) told.set(it.entry, placeOf(own, it));
   const mates = all
@@ -118,7 +119,7 @@ export function companyOf(
   const spent = new Map<string, string>();
   for (const { metric } of mates) for (const term of metric.terms) spent.set(term, said.get(term)?.zone ?? 'unsaid');
   return {
-    companions: companionsAmong(own, before, true).concat(companionsAmong(own, after, false)),
+    companions: [...companionsAmong(own, before, true), ...companionsAmong(own, after, false)],
     mates,
     spent,
     told,

@@ -2,13 +2,14 @@ import type { Directory } from '../evidence/directory';
 import type { Fact, Scope } from '../evidence/fact';
 import type { Label } from '../evidence/label';
 import { CLOSENESS, type Figure } from '../figures/figures';
+import { isSmallCount } from '../figures/precision';
 import { isDayOf, NO_PERIOD, type Period, resolved, within } from '../language/period';
 import { gather } from '../lists';
 import type { Catalog } from './catalog';
 import { type Hearing, IN_SENTENCE } from './hearing';
 import { CONFLICT, periodFit } from './period-fit';
 import type { Setting } from './setting';
-import { isSmallCount, kindOf } from './value-fit';
+import { kindOf } from './value-fit';
 
 /** What an answer says a figure is, ready to be held against facts. */
 export interface Description {

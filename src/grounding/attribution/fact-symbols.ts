@@ -3,7 +3,7 @@ import { CHANGE } from '../evidence/label';
 import { CLOSENESS, type Figure } from '../figures/figures';
 import { DOWN, resultsIn, spansIn } from '../language/cue-words';
 import { spaced } from '../language/terms';
-import { PERCENT, PERCENTAGE_POINTS, sameCurrency } from '../language/units';
+import { PERCENT, PERCENTAGE_POINTS, sameCurrency, type Unit, unitNamed } from '../language/units';
 
 /** Costs are written with either sign, and so is whatever offsets them. */
 const COST =
@@ -45,6 +45,9 @@ function sideOf({ key, value, scope }: Fact): number {
   // A deficit is written with either sign.
   if (/shortfall|deficit/i.test(key.text)) return value > 0 ? -1 : 0;
   if (/overrun|surplus|overage|overspend|exce(?:ss|eded)/i.test(key.text)) return Math.sign(value);
+  // Against a budget, a plus may mean that less was spent.
+  if (/(?:^|_|\b)vs(?:_|\b).*(?:commit|quota|target|goal)/i.test(key.text) && !COST.test(key.text))
+    return Math.sign(value);
   return /gap/i.test(key.text) && value < 0 ? -1 : 0;
 }
 
@@ -163,6 +166,13 @@ function contradictsSpan({ per, unit }: Figure, fact: Fact): boolean {
   return spans.size === 1 && !spans.has(per);
 }
 
+/** Whether the words that a bare number counts end in another unit of time: "60 service days" for hours. */
+function countsOtherTime({ layers }: Figure, own: Unit): boolean {
+  const word = layers[0]?.words.at(-1)?.text ?? '';
+  const said = word.endsWith('s') ? unitNamed(word) : undefined;
+  return said?.dimension === 'time' && said !== own;
+}
+
 /** What a figure says otherwise than a fact that has its value: the currency, the unit, the span or the direction. */
 export function symbolsFit(figure: Figure, fact: Fact): 'same' | 'currency' | 'unit' | 'span' | 'direction' {
   const own = unitOf(fact);
@@ -171,6 +181,7 @@ export function symbolsFit(figure: Figure, fact: Fact): 'same' | 'currency' | 'u
   if (unit?.dimension === 'money' && own?.dimension === 'money' && !inCents && !sameCurrency(unit, own))
     return 'currency';
   if (contradictsSpan(figure, fact)) return 'span';
+  if (!unit && own?.dimension === 'time' && countsOtherTime(figure, own)) return 'unit';
   if (unit === PERCENT && own === PERCENTAGE_POINTS) return 'unit';
   const ofRate = (): boolean =>
     metricOf(fact).some(({ suggests, terms }) => suggests === 'rate' && terms.some((term) => term !== CHANGE));

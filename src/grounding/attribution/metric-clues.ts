@@ -35,6 +35,8 @@ export interface Lead {
   readonly count: number;
   /** One of them stands right before the figure. */
   readonly hasVerb: boolean;
+  /** One of them is a participle that follows the noun counted, as in "67 deals won". */
+  readonly participle?: Mention;
   readonly figure: Span;
   /** Tells whether nearer words may be some metric's in other terms. */
   readonly topic: string;
@@ -42,6 +44,11 @@ export interface Lead {
 
 /** Words whose ranks differ by less than this stand equally near. */
 const TIE = 0.3;
+
+const isParticiple = ({ word }: Mention, figure: Span): boolean =>
+  word.start > figure.start &&
+  word.start - figure.end < 24 &&
+  /^(?:[a-z]+ed|won|lost|sold|left|paid|open|due)$/.test(word.text);
 
 /** The lead of a figure. */
 export function leadOf({ own, mentionOf, relativeOf }: Hearing, { tellingTerms, terms }: Lineup, figure: Span): Lead {
@@ -57,6 +64,7 @@ export function leadOf({ own, mentionOf, relativeOf }: Hearing, { tellingTerms, 
     figure,
     count: ranks.filter((it) => it > rank - TIE).length,
     hasVerb: tellingTerms.some((term) => mentionOf(term)?.zone === 'before'),
+    participle: own.find((it) => isParticiple(it, figure) && tellingTerms.includes(it.word.term)),
     topic: `nearest metric words${nearer}`,
   };
 }
@@ -164,6 +172,11 @@ function addNamingClues(
   points.add(topics.whole, 'words own', Math.min(own, 4));
   // In "migrated 314 servers" the verb tells more than the noun.
   points.add(topics.whole, 'only the noun counted', lead.hasVerb && mentions.every((it) => it?.zone === 'counted'));
+  if (lead.participle)
+    points.add(
+      'participle after it',
+      mentions.includes(lead.participle) ? 'its own' : own ? 'only the noun' : 'neither',
+    );
   points.add(lead.topic, 'metric never said', !anywhere);
   points.add(lead.topic, reachOfRank(lead.rank), Math.min(1, leading / Math.max(lead.count, 1)));
   points.add(lead.topic, 'any', leading > 0);

@@ -1,5 +1,5 @@
 import type { Figure } from '../figures/figures';
-import { calendarAgreement, isDated, type Period, resolved } from '../language/period';
+import { calendarAgreement, filled, isDated, type Period, resolved } from '../language/period';
 
 /** The score of a period that contradicts what the answer says. */
 export const CONFLICT = -9;
@@ -59,7 +59,7 @@ function agreement(said: Period, actual: Period, { baseline, arrival, timing }: 
 function agreementOneBack({ timing: { back, periods } }: Figure, actual: Period, anchor?: Period): number {
   if (actual.back) return actual.back === back || actual.back === 'period' || back === 'period' ? 2 : CONFLICT;
   const anchors = anchor && isDated(anchor) && !anchor.back ? [anchor] : periods;
-  const expected = anchors.map((period) => resolved({ ...period, back }));
+  const expected = anchors.map((period) => resolved(filled({ back }, period)));
   const scores = expected.map((period) => (isDated(period) ? calendarAgreement(period, actual) : 0));
   const best = scores.length ? Math.max(...scores) : 0;
   return best < 0 ? CONFLICT : best;

@@ -1,5 +1,6 @@
 import type { Ledger } from '../evidence/fact';
 import type { Figure, Prompt } from '../figures/figures';
+import { isSmallCount, significantDigits } from '../figures/precision';
 import type { Passage } from '../language/passage';
 import type { Period } from '../language/period';
 import { chancesOf, type Scoring } from '../points';
@@ -13,7 +14,6 @@ import { likenessesIn } from './likenesses';
 import type { Lineup } from './lineup';
 import { settingsOf } from './setting';
 import { type Sighting, sightingsIn, trailTo } from './trail';
-import { isSmallCount, significantDigits } from './value-fit';
 
 /** A figure with the facts that it could be. */
 export interface Search extends Candidates {

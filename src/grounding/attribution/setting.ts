@@ -36,6 +36,8 @@ export interface Setting {
   readonly clearFrom: number;
   /** It comes right after a conjunction, and has words of its own: "…and a $5M rise in storage". */
   readonly opensClause: boolean;
+  /** It says an earlier figure again: "that $5M". */
+  readonly refersBack: boolean;
   /** Whether the words make it larger (1) or smaller (-1) than the figure before it. */
   readonly trend: number;
   /** The words of the answer that go with one figure only: by following it, or as part of a comparison. */
@@ -68,6 +70,7 @@ const PAST = /\b(?:was|were|had|used to|earlier|originally|initially|started|beg
 const FUTURE = /\b(?:will|would|should|expect\w*|project\w*|on track|due)\b[^,;]*$/;
 const CONJUNCTION = /\b(?:and|but|while|whereas)\b|;/g;
 const OPENS_CLAUSE = /\b(?:and|but|while) (?:an? |the )?\**$/;
+const REFERS_BACK = /\b(?:that|this|those|these) \**$/i;
 const MAX_LINK = 120;
 
 function linkOf(text: string, figure: Figure, before?: Figure): string {
@@ -111,7 +114,7 @@ export function settingsOf(figures: readonly Figure[], passage: Passage, questio
   const claims = new Map<number, 'claimed' | 'compared'>();
   let [seen, opening] = [0, 0];
   return figures.map((figure) => {
-    const previous = amounts[seen - 1];
+    const previous = seen ? amounts[seen - 1] : undefined;
     if (!figure.date) seen++;
     if (previous?.sentence !== figure.sentence) opening = figure.start;
     const link = linkOf(text, figure, previous);
@@ -151,6 +154,7 @@ export function settingsOf(figures: readonly Figure[], passage: Passage, questio
       opensClause:
         OPENS_CLAUSE.test(text.slice(Math.max(0, figure.start - 14), figure.start)) &&
         (figure.layers[1]?.words ?? []).some(({ term, start }) => term && start > figure.start),
+      refersBack: REFERS_BACK.test(text.slice(Math.max(0, figure.start - 8), figure.start)),
       trend: side && side * wayOf(text, figure),
       claims,
       pattern: `${figure.unit?.dimension} ${figure.column ?? ''} ${role === 'past' ? 'level' : role} ${starts || link === 'cell' ? '' : link}`,

@@ -2,6 +2,7 @@ import { type Fact, metricOf, unitOf } from '../evidence/fact';
 import { CHANGE, type Label } from '../evidence/label';
 import { hintedScale } from '../evidence/scale-hints';
 import type { Figure } from '../figures/figures';
+import { leadingDigitsTest, rangeOf, SLACK, significantDigits } from '../figures/precision';
 import { spaced } from '../language/terms';
 import { BASIS_POINTS, PERCENT, speedIn, type Unit, unitAmong, unitNamed } from '../language/units';
 import { remembered } from '../remembered';
@@ -12,16 +13,7 @@ export { isChange } from './fact-symbols';
 /** How a fact's value relates to a figure: the same, or the same digits under the wrong symbol. */
 export type Fit = 'same' | 'scale' | 'currency' | 'unit' | 'direction' | 'year' | 'span';
 
-/** The magnitudes that a figure can stand for, with its scale applied. */
-export interface Range {
-  readonly low: number;
-  readonly high: number;
-}
-
 const MAX_PERCENT = 300;
-/** Up to this, a bare number is a small count. */
-export const MAX_SMALL_COUNT = 12;
-const SLACK = 1 + 1e-9;
 /** Shares that are hardly ever a percent or two, so that a small value is a fraction. */
 const LARGE_SHARE =
   /^(?!.*(?:change|delta|growth|diff|pts|points)).*(?:adoption|activation|attain|probability|confidence|retention|utili[sz]ation|occupancy|win.?rate)/i;
@@ -33,50 +25,9 @@ const BOUNDS = {
 const SLIPS = [0.01, 0.1, 10, 100];
 const THOUSANDS = [1e-9, 1e-6, 1e-3, 1, 1e3, 1e6, 1e9];
 
-/** How many digits of a figure carry information. */
-export function significantDigits({ digits, precision, date }: Figure): number {
-  if (date) return 3;
-  let written = Math.round(Math.abs(digits) / (precision * 2));
-  if (precision >= 0.5) while (written && written % 10 === 0) written /= 10;
-  return written ? Math.floor(Math.log10(written)) + 1 : Number(precision < 0.5);
-}
-
-/** Whether a figure is a bare small number, which more often counts things in view than reports a value. */
-export function isSmallCount({ unit, scale, digits, precision, spelled, sign }: Figure): boolean {
-  return (
-    !scale &&
-    !sign &&
-    precision === 0.5 &&
-    (unit ? spelled === true && unit.dimension === 'time' : spelled === true || Math.abs(digits) <= MAX_SMALL_COUNT)
-  );
-}
-
-/** What a figure can be a rounding of. Trailing zeros and hedges such as "about" or "over" widen it. */
-export function rangeOf(figure: Figure): Range {
-  const { digits, precision, hedge, close, scale = 1 } = figure;
-  const size = Math.abs(digits);
-  const zeros = precision < 0.5 || !size ? precision : 10 ** (String(size).length - significantDigits(figure)) / 2;
-  const rounded = size * scale >= 1000 ? Math.min(zeros, size * 0.02) : 0;
-  const slack = Math.max(precision, hedge ? Math.max(Math.min(zeros, size * 0.1), size * 0.01) : rounded);
-  const bound = Math.max(slack, Math.min(zeros * 2, size * (close ? 0.12 : 0.5)), size * 0.03);
-  const below = hedge === 'over' ? precision : hedge === 'under' ? bound : slack;
-  const above = hedge === 'over' ? bound : hedge === 'under' ? precision : slack;
-  return { low: ((size - below) * scale) / SLACK, high: (size + above) * scale * SLACK };
-}
-
 /** `prices: { basic }` and `seats: { basic }` differ in kind; a list called `orders` says nothing of its fields. */
 function sectionSuggests({ scope }: Fact): Label['suggests'] {
   return scope.path.endsWith(']') || scope.names.length ? undefined : scope.sections.at(-1)?.suggests;
-}
-
-/** A cheap test of whether a number has the leading digits of a range under some power of ten. Most have not. */
-export function leadingDigitsTest({ low, high }: Range): (size: number) => boolean {
-  const lowest = Math.log10(low);
-  const spread = Math.log10(high / low);
-  return (size) => {
-    const offset = Math.log10(size) - lowest;
-    return !(low > 0) || offset - Math.floor(offset) <= spread;
-  };
 }
 
 /** What kind of number a fact is, by its unit or else by its words. */
@@ -191,9 +142,10 @@ function withHintedUnit(fact: Fact, { dimension, name }: Unit): Fact {
   if (speed) return { ...fact, unit: speed };
   if (fact.unit || fact.scope.prose || (dimension === 'time' && fact.key.period.window)) return fact;
   const section = fact.scope.sections.at(-1)?.text;
+  // A list called `weeks` is not measured in them.
+  const mayBeUnit = section && !/ |^(?:day|week|month|year)s$/i.test(section);
   const unit =
-    unitAmong(wordsOf(fact.key.text), dimension) ??
-    (section && !section.includes(' ') ? unitAmong(wordsOf(section), dimension) : undefined);
+    unitAmong(wordsOf(fact.key.text), dimension) ?? (mayBeUnit ? unitAmong(wordsOf(section), dimension) : undefined);
   return unit ? { ...fact, unit } : fact;
 }
 

@@ -18,6 +18,9 @@ const SHAPING =
 /** One string for each field, since it is looked up again for every row of the result. */
 const argumentField = remembered((field) => `argument ${field}`);
 const isShaping = remembered((key) => SHAPING.test(spaced(key).replace(' ', '_')));
+const daysIn = remembered((text) =>
+  (/\d/.test(text) ? readTimeMentions(text) : []).map(({ period }) => period).filter(({ day }) => day),
+);
 const periodOfTool = remembered((name) => soleMention(spaced(name)));
 
 /** The arguments of a call as flat fields. They label its result, but are no results themselves. */
@@ -42,8 +45,7 @@ function callScope(ledger: Ledger, call: ToolCall): Scope {
   for (const [key, value] of fields) {
     if (typeof value !== 'string') continue;
     const query = value.slice(0, MAX_QUERY);
-    const mentions = /\d/.test(value) ? readTimeMentions(query) : [];
-    for (const { period } of mentions) if (period.day) ledger.dates.push(period);
+    ledger.dates.push(...daysIn(query));
     if (SQL.test(query)) implied = soleMention(spaced(query.slice(query.search(/\bfrom\b/i) + 4)));
     else if (roleOf(key) !== 'caption') continue;
     for (const [, text = ''] of query.matchAll(/name ?= ?'([^']{1,80})'/gi)) literals.push({ field: 'name', text });

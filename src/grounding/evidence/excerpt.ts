@@ -1,5 +1,5 @@
-import { leadingDigitsTest, rangeOf } from '../attribution/value-fit';
 import type { Figure } from '../figures/figures';
+import { leadingDigitsTest, rangeOf } from '../figures/precision';
 import { NUMBER_WORDS, valueOfWords } from '../language/number-words';
 
 /** Shortens a long text to the parts that can bear on an answer. */

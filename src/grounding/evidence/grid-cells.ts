@@ -99,7 +99,11 @@ export function readCells(ledger: Ledger, row: Row, table: Table, parent: Scope,
       // A currency reaches the rows of metrics through the table, which spares counts and rates.
       const down = column?.unit === PERCENT || !(subject && scope.unit) ? column?.unit : undefined;
       const implied = value.unit || key.unit ? undefined : (rowUnit ?? down);
-      const fact = cellFact(implied ? { ...value, unit: implied } : value, key, owned);
+      const fact = cellFact(
+        implied ? { digits: value.digits, unit: implied, scale: value.scale, date: value.date } : value,
+        key,
+        owned,
+      );
       const scaled = from || scope.scale ? underTitle(fact, cell, value, subject) : fact;
       ledger.facts.push(subject ? { ...scaled, signed: signsTell(values, columns, at) } : scaled);
     }

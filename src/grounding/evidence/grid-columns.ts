@@ -1,4 +1,4 @@
-import { isDated, isLater, type Period } from '../language/period';
+import { filled, isDated, isLater, type Period } from '../language/period';
 import { PERCENT, type Unit } from '../language/units';
 import { cellValue } from './cells';
 import type { Ledger } from './fact';
@@ -57,7 +57,7 @@ function dated(labels: readonly Label[]): Label[] {
     const repeated =
       text !== '' && labels.some((it, other) => other !== at && it.text === text && Math.abs(other - at) > 1);
     const found = later && terms.includes(CHANGE) ? later : repeated ? latest : closing[at];
-    return found ? { ...label, period: { ...period, ...found } } : label;
+    return found ? { ...label, period: filled(found, period) } : label;
   });
 }
 

@@ -26,7 +26,7 @@ export const hasAmounts = (row: Row): boolean =>
   row.some((cell, index) => (index > 0 || row.length === 1 || typeof cell === 'number') && isAmount(cell));
 
 /** The title and the filled cells of a row, with the "$", "%" and ")" that filings keep apart rejoined, and where each stood. */
-function filledCells(row: Row): { cells: string[]; places: number[] } {
+function filledCells(row: Row): { cells: string[]; places: number[]; length: number } {
   const cells: string[] = [];
   const places: number[] = [];
   row.map(textOf).forEach((cell, at) => {
@@ -40,12 +40,12 @@ function filledCells(row: Row): { cells: string[]; places: number[] } {
       places.push(at);
     }
   });
-  return { cells, places };
+  return { cells, places, length: row.length };
 }
 
 /** A body without its spacer cells. A row with gaps is placed by a full one of its length. */
 function compacted(body: readonly Row[]): Row[] {
-  const rows = body.map((row) => ({ ...filledCells(row), length: row.length }));
+  const rows = body.map(filledCells);
   const sample = rows.filter(({ cells }) => hasAmounts(cells)).slice(0, MAX_SAMPLE);
   const width = Math.max(0, ...sample.map(({ cells }) => cells.length));
   const full = sample.filter(({ cells }) => cells.length === width);
@@ -111,7 +111,8 @@ function blockOf(header: readonly Row[], body: readonly Row[], offset: number): 
   const top = sample.find(({ length }) => length === width) ?? [];
   const percents = Array.from({ length: width - 1 }, (_, at) => cellValue(top[at + 1])?.unit === PERCENT);
   const headings = header.map((row) => row.map(textOf)).map((row) => row.map(footnoteRemover(row.filter(Boolean))));
-  return { ...readHeader(headings, percents, placed), width, rows, sample, offset };
+  const { tiers, notes } = readHeader(headings, percents, placed);
+  return { tiers, notes, width, rows, sample, offset };
 }
 
 /** Whether a row has a title and at most a note on units, as the heading of a section has. */

@@ -1,7 +1,7 @@
 import type { Figure } from '../figures/figures';
 import { inside } from '../language/outline';
 import type { Passage } from '../language/passage';
-import { isDated, NO_PERIOD, type Period, within } from '../language/period';
+import { filled, isDated, NO_PERIOD, type Period, within } from '../language/period';
 import type { TimeMention } from '../language/time-mentions';
 
 const FROM = /\b(?:from|was) (?:about )?$/;
@@ -35,11 +35,11 @@ function listedPeriod({ text, mentions }: Passage, figure: Figure, place: number
     const day = days.find(({ start }) => start > figure.start) ?? days.at(-1);
     const months = MONTHS[spans[place + 1] ?? ''];
     const oneYear = all.every(({ period }) => period.day || !period.year);
-    return day && months && oneYear ? { ...day.period, window: `${months} months` } : own;
+    return day && months && oneYear ? filled({ window: `${months} months` }, day.period) : own;
   }
   const windows = all.filter(({ period }) => period.window && !period.loose);
   return own?.year && days.length === 1 && windows.length < 2
-    ? { ...days[0]?.period, ...windows[0]?.period, ...own }
+    ? filled(own, filled(windows[0]?.period ?? NO_PERIOD, days[0]?.period))
     : own;
 }
 
@@ -79,12 +79,7 @@ export function periodInProse(passage: Passage, figure: Figure, outer: Period, p
   // In "up to 7% from 5%" the second figure is the earlier one, though no period says so.
   const former = !period && baseline && follows;
   const stepped = timing.back && (timing.explicit || inside(mentions, figure.reach).some((it) => it.period.back));
-  const own: Period = {
-    ...period,
-    ...(former && { back: 'period' }),
-    ...(timing.basis && { basis: timing.basis }),
-    ...(stepped && { back: timing.back }),
-  };
+  const own = filled({ back: stepped ? timing.back : former ? 'period' : undefined, basis: timing.basis }, period);
   if (!period && !own.back && (baseline || timing.back || (timing.explicit && timing.periods.length > 1)))
     return NO_PERIOD;
   // A note of 12 November lends its year to "October", but not its month to "2026".

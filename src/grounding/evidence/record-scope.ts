@@ -49,6 +49,7 @@ const NO_NAME =
   /^(?:(?:text|json|csv|list|object|ok|success|true|false|yes|no|me|mine|nan|n\/a|null|none|#\S+[!?]|)$|\d+(?:\.\d+)?%? |https?:|[[{])/i;
 const SENTENCE = /^ *(?:(?:\S+ +){8}|(?:\S+ +){3,}\S+[a-z]{4}[.!]$)/i;
 const BOUND = /^(?:(from|start|since|begin)|to|end|until|through)(?:_?date)?$/i;
+const GRAINS = ['year', 'half', 'quarter', 'month', 'day', 'window'] as const;
 const MAX_NAMES = 20;
 const MAX_NAME_LENGTH = 80;
 const MAX_CAPTION = 400;
@@ -89,7 +90,7 @@ export function boundedPeriod(fields: readonly Field[]): Period | undefined {
 /** The one period that a caption or query names, unless it is a base of comparison. */
 export function soleMention(text: string): Period {
   const mentions = readTimeMentions(text).filter(({ period }) => !period.loose && !period.back && !period.basis);
-  const grains = mentions.flatMap(({ period }) => Object.keys(period));
+  const grains = mentions.flatMap(({ period }) => GRAINS.filter((grain) => period[grain]));
   const isBase = mentions.some(({ start }) =>
     /(?:\b(?:vs\.?|versus|compared \w+|since|from|before|after|between|of|on)|[<>]=?) ?'?$/i.test(
       text.slice(Math.max(0, start - 16), start).replace(/\bas of /i, ''),

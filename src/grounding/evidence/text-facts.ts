@@ -27,9 +27,11 @@ function captionScope(ledger: Ledger, caption: string, parent: Scope): Scope {
       .split('\n')
       .findLast((line) => /^#|^\*\*/.test(line)) ?? '';
   const period = soleMention(caption);
+  const { unit, scale } = captionNote(caption);
   const name = heading.replace(/[#*]|\(.*/g, '').trim();
   return innerScope(parent, {
-    ...captionNote(caption),
+    unit,
+    scale,
     names: name ? [{ field: 'heading', text: name }] : [],
     surroundings: [...parent.surroundings, ledger.label(caption)],
     ...(period !== NO_PERIOD && { period: within(parent.period, period), incidental: true }),

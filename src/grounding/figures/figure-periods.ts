@@ -1,6 +1,6 @@
 import { inside, type Span } from '../language/outline';
 import type { Passage } from '../language/passage';
-import { calendarAgreement, type Grain, isDated, NO_PERIOD, type Period, within } from '../language/period';
+import { calendarAgreement, filled, type Grain, isDated, NO_PERIOD, type Period, within } from '../language/period';
 import type { TimeMention } from '../language/time-mentions';
 import { gather } from '../lists';
 import {
@@ -81,7 +81,8 @@ function readingsOf(mentions: readonly TimeMention[]): Period[] {
     const fits =
       last && calendarAgreement(last, period) >= 0 && !(last.window && period.window && last.window !== period.window);
     if (last && fits)
-      readings[readings.length - 1] = { ...within(last, period), ...(isDated(last) && isDated(period) && last) };
+      readings[readings.length - 1] =
+        isDated(last) && isDated(period) ? filled(last, within(last, period)) : within(last, period);
     else readings.push(period);
   }
   return readings;
@@ -189,12 +190,10 @@ export function timingOf(
   if (placed.length) {
     const years = new Set(outer.map(({ year }) => year).filter(Boolean));
     const year = years.size === 1 && !baseline ? { year: [...years][0] } : NO_PERIOD;
-    const periods = placed.map((period) =>
-      isDated(period) && !period.loose ? Object.assign({}, year, period) : period,
-    );
+    const periods = placed.map((period) => (isDated(period) && !period.loose ? filled(period, year) : period));
     // "Through August" under a "YTD" heading may be either.
     const windows = gather(beyond, (found) => found.filter(({ period }) => period.window)).slice(0, 4);
-    const windowed = gather(windows, ({ period: { window } }) => periods.map((period) => ({ window, ...period })));
+    const windowed = gather(windows, ({ period: { window } }) => periods.map((period) => filled(period, { window })));
     return { periods: [...periods, ...windowed], explicit: true, basis };
   }
   const recalls = (mention: TimeMention): boolean =>

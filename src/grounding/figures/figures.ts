@@ -60,7 +60,7 @@ function figuresOfSentence(passage: Passage, sentence: Span, line: Line, outer: 
     ];
     return phrase.quantities.map((quantity, at, all) => {
       const full = reachOf(passage, phrase, quantity);
-      const ofPart = predicateOf(text, phrase, all[at - 1], quantity);
+      const ofPart = at ? predicateOf(text, phrase, all[at - 1], quantity) : undefined;
       const predicate = predicateOf(text, phrase, quantity, all[at + 1]);
       const reach = {
         start: full.start,

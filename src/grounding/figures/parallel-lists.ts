@@ -25,7 +25,7 @@ const REFERENT = /\bthe (?:(former)|latter)\b(?! (?:half|part))/gi;
 function runsOf<Item>(items: readonly Item[], joined: (a: Item, b: Item) => boolean): Item[][] {
   const runs: Item[][] = [];
   items.forEach((item, index) => {
-    const before = items[index - 1];
+    const before = index ? items[index - 1] : undefined;
     if (before !== undefined && joined(before, item)) runs.at(-1)?.push(item);
     else runs.push([item]);
   });
@@ -147,11 +147,12 @@ export function counterpartsIn(passage: Passage, sentence: Span): Map<Quantity, 
   const { text } = passage;
   const pairs = new Map<Quantity, Counterpart>();
   const said = text.slice(sentence.start, sentence.end);
-  const respectively = /respectively/i.test(said);
+  const quantities = inside(passage.quantities, sentence);
+  const respectively = quantities.length > 1 && /respectively/i.test(said);
   // In "38 and 74 minutes" the last figure has the unit for both.
   const listed = (a: Quantity, b: Quantity): boolean =>
     respectively && !a.unit && !b.date ? areListed(text, a, b) : areListedAlike(text, a, b);
-  const runs = runsOf(inside(passage.quantities, sentence), listed).filter(({ length }) => length > 1);
+  const runs = runsOf(quantities, listed).filter(({ length }) => length > 1);
   const times = runs.length ? runsOf(inside(passage.mentions, sentence), (a, b) => areListed(text, a, b)) : [];
   for (const run of runs) {
     const distance = (list: readonly Span[]): number => Math.abs(spanOf(list).start - spanOf(run).start);

@@ -59,7 +59,7 @@ const POINTS_LOST = /\b(?:lost|losing|gave up) $/;
 /** Which way is better depends on the metric. */
 const POINTS_APART = /^ (?:points?|pts) (?:better|worse|higher|lower|above|below|more|less)\b/;
 const SIDE_AFTER =
-  /^ (?:over|above|ahead of|under|below|short of|behind) (?:the |its |their )?(?:budget|plan|target|quota|goal|forecast)|^ (?:short\b(?!-)|(?:over|under|ahead|behind)(?=[,.;]| overall| on |$))/;
+  /^ (?:over|above|ahead of|under|below|short of|behind) (?:the |its |their |his |her |y?our )?(?:budget|plan|target|quota|goal|forecast|commit|call\b)|^ (?:short\b(?!-)|(?:over|under|ahead|behind)(?=[,.;]| overall| on |$))/;
 const SIDE_NOUN = /^ (?:surplus|overrun|overage|shortfall)\b/;
 const SIDE_BEFORE = /\b(?:surplus|overrun|shortfall|deficit) of $/;
 const OUTCOME_BEFORE = new RegExp(

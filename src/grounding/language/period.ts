@@ -18,8 +18,26 @@ export interface Period {
   readonly back?: Grain | 'period';
 }
 
+/**
+ * A period with the fields of another where it has none. Periods are made here so that they have one shape: on Node 20
+ * a spread that adds a field makes a new shape each time, which slows every later look-up.
+ */
+export function filled(own: Period, other: Period = own): Period {
+  return {
+    year: own.year ?? other.year,
+    half: own.half ?? other.half,
+    quarter: own.quarter ?? other.quarter,
+    month: own.month ?? other.month,
+    day: own.day ?? other.day,
+    window: own.window ?? other.window,
+    loose: own.loose ?? other.loose,
+    basis: own.basis ?? other.basis,
+    back: own.back ?? other.back,
+  };
+}
+
 /** The period of a value that has none. */
-export const NO_PERIOD: Period = {};
+export const NO_PERIOD: Period = filled({});
 
 /** Whether a period names a place in the calendar. */
 export function isDated({ year, half, quarter, month }: Period): boolean {
@@ -41,19 +59,27 @@ export function within(outer: Period, inner: Period): Period {
 const nestings = new WeakMap<Period, { outer: Period; period: Period }>();
 
 function nested(outer: Period, inner: Period): Period {
-  if (!isDated(inner)) return { ...outer, loose: inner.window ? undefined : outer.loose, ...inner };
+  if (!isDated(inner)) return filled(inner, inner.window && outer.loose ? { ...outer, loose: undefined } : outer);
   const partOfYear = (inner.half ?? inner.quarter ?? inner.month) !== undefined;
   // A day that lacks its year takes it ("June 30" over "2024"); one that has its own lends only the month.
-  const { year, half, quarter, month, day } = outer;
-  const kept = partOfYear ? { year } : { half, quarter, month, day: year && year !== inner.year ? undefined : day };
-  return { ...kept, window: outer.window, loose: outer.loose, basis: outer.basis, ...inner };
+  const { year, half, quarter, month, day, window, loose, basis } = outer;
+  if (partOfYear) return filled(inner, { year, window, loose, basis });
+  return filled(inner, {
+    half,
+    quarter,
+    month,
+    day: year && year !== inner.year ? undefined : day,
+    window,
+    loose,
+    basis,
+  });
 }
 
 /** The calendar place of a period that is told as one step back from its own date. */
 export function resolved(period: Period): Period {
   if (!period.back) return period;
   const { back, year, half, quarter, month, day, window, loose, basis } = period;
-  const at = (place: Period): Period => Object.assign(place, { window, loose, basis, back });
+  const at = (place: Period): Period => filled(place, { window, loose, basis, back });
   if (back === 'period' && half) return at({ half: 3 - half, year: year && year + half - 2 });
   const grain = back !== 'period' ? back : quarter ? 'quarter' : month && !day ? 'month' : month ? undefined : 'year';
   const yearBefore = year && year - 1;

@@ -1,6 +1,7 @@
+import type { ErrorType, Finding } from '../../model/score';
 import { bestDescribed } from '../attribution/description';
-import { isSmallCount, significantDigits } from '../attribution/value-fit';
 import type { Fact, Ledger } from '../evidence/fact';
+import { isSmallCount, significantDigits } from '../figures/precision';
 import { isAdvice } from '../figures/wording';
 import type { Period } from '../language/period';
 import { DATE, type Unit } from '../language/units';
@@ -162,13 +163,20 @@ export function calculations(inquiry: Inquiry, about: Case): Explanation[] {
     points.include(shared);
     addDerivationClues(points, reckoning, inquiry, { ownCues, isMove, stated, described });
     const operand = { value, kind };
-    const wrong = { outcome: 'wrong', type: 'unauthorized_calculation', points, operand, unfound: true } as const;
-    if (!isAllowed(derivation)) return { ...wrong, finding: () => calculated(figure, derivation) };
+    const wrong = (type: ErrorType, finding: () => Finding): Explanation => ({
+      outcome: 'wrong',
+      type,
+      points,
+      operand,
+      unfound: true,
+      finding,
+    });
+    if (!isAllowed(derivation)) return wrong('unauthorized_calculation', () => calculated(figure, derivation));
     const { fault, meant } = (isMisapplied && objection(derivation)) || {};
     if (!meant) return { outcome: 'grounded', points, operand };
     return fault === 'direction'
-      ? { ...wrong, type: 'wrong_symbols', finding: () => calculatedBackwards(figure, meant) }
-      : { ...wrong, finding: () => miscalculated(figure, meant) };
+      ? wrong('wrong_symbols', () => calculatedBackwards(figure, meant))
+      : wrong('unauthorized_calculation', () => miscalculated(figure, meant));
   }
   if (exact.length) return exact.map(explain);
   if (isSlip) {

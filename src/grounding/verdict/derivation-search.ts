@@ -1,8 +1,8 @@
 import type { Operation } from '../../model/vocabulary';
 import type { Description } from '../attribution/description';
-import { rangeOf } from '../attribution/value-fit';
 import { unitOf } from '../evidence/fact';
 import type { Figure } from '../figures/figures';
+import { rangeOf } from '../figures/precision';
 import { PERCENTAGE_POINTS } from '../language/units';
 import { type Material, roundsOf } from './derivation-rounds';
 import type { Derivation, Offer, Operand } from './derivations';

@@ -27,6 +27,13 @@ const SPANS =
 const isNameKey = ({ key, date }: Fact): boolean =>
   !date && NAME_LIKE.test(key.text) && !/[a-z][A-Z]/.test(key.text) && !key.terms.some(isMeasure);
 
+/** Whether a field is another of its record for a relative, as `parent_revenue` is beside `revenue`. */
+const isOfRelative = ({ fact, metric }: Entry, other: Entry): boolean =>
+  fact.scope === other.fact.scope &&
+  RELATIVE.test(fact.key.text) &&
+  !RELATIVE.test(other.fact.key.text) &&
+  other.metric.terms.every((term) => metric.terms.includes(term));
+
 function ownerClues(held: Entry, meant: Entry): string[] {
   const apart = (one: Entry, other: Entry): Entry['ownership']['owners'] =>
     one.ownership.owners.filter(
@@ -115,7 +122,8 @@ export function typesOf(
     ...ownerClues(held, meant),
     ...metricClues(description, held, meant, answer),
   ];
-  return TYPES.map((type) => {
+  const types = isOfRelative(held, meant) || isOfRelative(meant, held) ? (['wrong_entity'] as const) : TYPES;
+  return types.map((type) => {
     const points = scoring();
     for (const clue of clues) points.add(type, clue);
     for (const source of SOURCES)

@@ -1,8 +1,8 @@
 import type { Description } from '../attribution/description';
-import { MAX_SMALL_COUNT, rangeOf, significantDigits } from '../attribution/value-fit';
 import { type Fact, type Ledger, periodOf } from '../evidence/fact';
 import { roleOf } from '../evidence/record-scope';
 import type { Figure } from '../figures/figures';
+import { MAX_SMALL_COUNT, rangeOf, significantDigits } from '../figures/precision';
 import { wordFor } from '../language/number-words';
 import type { Period } from '../language/period';
 import { type Quantity, readQuantities } from '../language/quantities';

@@ -1,7 +1,7 @@
 import { IN_SENTENCE, OWN } from '../attribution/hearing';
 import { coverageOf } from '../attribution/metric-clues';
-import { isSmallCount, significantDigits } from '../attribution/value-fit';
 import type { Figure } from '../figures/figures';
+import { isSmallCount, significantDigits } from '../figures/precision';
 import { classOf, termOf } from '../language/terms';
 import type { Signs } from '../points';
 import { adviceClues } from './advice';
@@ -168,7 +168,7 @@ export function innocences(inquiry: Inquiry, about: Case): Explanation[] {
     .filter(({ grounds }) => Object.values(grounds).some(Boolean))
     .map(({ topic, outcome, grounds, signs }) => {
       const points = about.scoring();
-      points.addAll(topic, { ...grounds, ...signs, ...shared });
+      for (const clues of [grounds, signs ?? {}, shared]) points.addAll(topic, clues);
       addFigureClues(points, topic, description, about);
       return { outcome, points };
     });

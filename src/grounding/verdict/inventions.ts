@@ -2,7 +2,7 @@ import type { Entry } from '../attribution/catalog';
 import type { Description } from '../attribution/description';
 import { IN_SENTENCE, OWN } from '../attribution/hearing';
 import { coverageOf } from '../attribution/metric-clues';
-import { significantDigits } from '../attribution/value-fit';
+import { significantDigits } from '../figures/precision';
 import type { Case } from './case';
 import { repeats } from './excuses';
 import type { Explanation, Inquiry } from './explanation';

@@ -11,7 +11,7 @@ export interface Judgement {
 }
 
 /** A figure is called wrong from this risk on, and is left unsettled from the lower one. */
-const [WRONG, UNSETTLED] = [0.7, 0.3];
+const [WRONG, UNSETTLED] = [0.65, 0.3];
 
 /** Weighs the explanations of a figure against each other. */
 export function judge(explanations: readonly Explanation[]): Judgement {

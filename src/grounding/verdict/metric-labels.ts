@@ -83,7 +83,8 @@ export function ofMetric(
     if (!sort) continue;
     const mayBeVerb =
       /(?:ed|ing|[^s]t|^(?:cost|spend|pay|earn|book)s?)$/.test(word.text) && term !== 'profit' && !VARIANTS.has(term);
-    if (word.text === 'people' || (mayBeVerb && isLike && !isOpposite(term))) continue;
+    const isLoose = mayBeVerb || word.text === 'sales';
+    if (word.text === 'people' || (isLoose && isLike && !isOpposite(term))) continue;
     const displaced = metric.terms.filter((it) => DISTINCT_METRICS.has(it) || it === 'target');
     const signs = {
       [sort]: true,

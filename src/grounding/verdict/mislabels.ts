@@ -1,8 +1,8 @@
 import type { Entry } from '../attribution/catalog';
 import type { Description } from '../attribution/description';
 import { reachOfRank } from '../attribution/hearing';
-import { isSmallCount } from '../attribution/value-fit';
 import { CLOSENESS } from '../figures/figures';
+import { isSmallCount } from '../figures/precision';
 import { classOf, isMeasure, properNames, termsIn, type Word } from '../language/terms';
 import { gather } from '../lists';
 import type { Case } from './case';
@@ -102,11 +102,9 @@ export function mislabels(inquiry: Inquiry, about: Case): Explanation[] {
     .filter((it) => it !== undefined)
     .map(({ type, toldAs, signs, topic = `label of ${type}` }) => {
       const points = about.scoring();
-      points.addAll(topic, {
-        ...signs,
-        'several holders': holders.length > 1,
-        'small count': isSmallCount(description.figure),
-      });
+      points.addAll(topic, signs);
+      points.add(topic, 'several holders', holders.length > 1);
+      points.add(topic, 'small count', isSmallCount(description.figure));
       addFigureClues(points, 'mislabel', description, about);
       addReferentClues(points, topic, inquiry, holder);
       return {

@@ -1,6 +1,7 @@
-import { type Fit, kindOf, leadingDigitsTest, rangeOf, scaleOf, significantDigits } from '../attribution/value-fit';
+import { type Fit, kindOf, scaleOf } from '../attribution/value-fit';
 import { type Fact, type Ledger, unitOf } from '../evidence/fact';
 import type { Figure } from '../figures/figures';
+import { leadingDigitsTest, rangeOf, significantDigits } from '../figures/precision';
 import { calendarAgreement, type Period } from '../language/period';
 import { spaced } from '../language/terms';
 import { readTimeMentions } from '../language/time-mentions';

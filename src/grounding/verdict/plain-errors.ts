@@ -4,7 +4,7 @@ import type { Description } from '../attribution/description';
 import { IN_SENTENCE, OWN } from '../attribution/hearing';
 import { coverageOf } from '../attribution/metric-clues';
 import { CONFLICT } from '../attribution/period-fit';
-import { isSmallCount } from '../attribution/value-fit';
+import { isSmallCount } from '../figures/precision';
 import { adviceClues } from './advice';
 import type { Case } from './case';
 import { countsRows, repeats } from './excuses';

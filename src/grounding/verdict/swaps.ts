@@ -1,19 +1,17 @@
 import { type Referent, SOURCES } from '../attribution/attribution';
 import type { Entry } from '../attribution/catalog';
 import type { Description } from '../attribution/description';
-import { IN_SENTENCE, OWN, reachOfRank } from '../attribution/hearing';
+import { IN_SENTENCE, OWN } from '../attribution/hearing';
 import { coverageOf } from '../attribution/metric-clues';
-import { CONFLICT } from '../attribution/period-fit';
 import { kinshipOf, orderOf, relationOf } from '../attribution/relations';
 import { type Fit, scaleOf } from '../attribution/value-fit';
 import { classOf, relativesOf, termsIn } from '../language/terms';
-import { gather } from '../lists';
-import type { Points } from '../points';
 import type { Case } from './case';
 import { typesOf } from './error-type';
 import type { Explanation, Inquiry } from './explanation';
 import { addFigureClues, addReferentClues } from './figure-clues';
 import { misattributed } from './reasons';
+import { addContestClues } from './swap-contest';
 
 const TAKEN_OVER: ReadonlySet<Fit | undefined> = new Set(['direction', 'unit', 'currency', 'scale', 'span']);
 const NEW_SUBJECT = /^\W*(?:The (?:leader|other|runner-up)|Another|A (?:second|third))\b/;
@@ -39,47 +37,6 @@ function gapOf({ fact: a }: Entry, { fact: b }: Entry): string {
         : ratio < 2
           ? 'unlike values'
           : 'far apart';
-}
-
-/** How near the words stand that speak for the rival alone, and for the holder alone. */
-function addContestClues(points: Points, { hearing, periodFit, figure }: Description, held: Entry, meant: Entry): void {
-  const labels = {
-    metric: ({ metric }: Entry): string[] => [
-      ...metric.terms,
-      ...metric.sections,
-      ...gather(metric.labels, ({ aliases }) => aliases),
-    ],
-    owner: ({ ownership }: Entry): string[] => termsIn(ownership.owners),
-  };
-  const nearest = (terms: readonly string[], loosely: boolean): string => {
-    const ranks = terms.map((term) =>
-      Math.max(hearing.mentionOf(term)?.rank ?? 0, (loosely && hearing.relativeOf(term)?.rank) || 0),
-    );
-    const rank = Math.max(0, ...ranks);
-    return !terms.length ? 'no words' : rank ? reachOfRank(rank) : 'unsaid';
-  };
-  for (const [label, termsOf] of Object.entries(labels)) {
-    const [mine, theirs] = [termsOf(held), termsOf(meant)];
-    const accusation = nearest(
-      theirs.filter((term) => !mine.includes(term)),
-      false,
-    );
-    const defence = nearest(
-      mine.filter((term) => !theirs.includes(term)),
-      true,
-    );
-    if (accusation === 'no words' && defence === 'no words') continue;
-    points.add(`contest of ${label}`, `rival ${accusation}`);
-    points.add(`contest of ${label}`, `holder ${defence}`);
-    points.add('contest', `rival ${accusation}, holder ${defence}`);
-  }
-  if (orderOf(held, meant) === 'same') return;
-  const fitOf = ({ fact }: Entry): string =>
-    periodFit(fact) === CONFLICT ? 'conflicts' : periodFit(fact) > 0 ? 'fits' : 'is open';
-  points.add(
-    figure.timing.explicit ? 'contest of own period' : 'contest of period',
-    `rival ${fitOf(meant)}, holder ${fitOf(held)}`,
-  );
 }
 
 /** The figure is meant as the rival, and has the holder's value. */
@@ -170,7 +127,13 @@ function isRuledOut(description: Description, held: Entry, meant: Entry): boolea
     );
   const turnsAway =
     isCarriedOver && NEW_SUBJECT.test(hearing.text.slice(figure.sentence.start, figure.sentence.start + 20));
-  return isSome || turnsAway || outfits(description, held, meant);
+  // "The top conversion is 3.47%" names no owner, and is true of the larger value.
+  const isTheExtreme =
+    held.metric.identity === meant.metric.identity &&
+    held.ownership !== meant.ownership &&
+    description.setting.sense().superlative * (held.fact.value - meant.fact.value) > 0 &&
+    !termsIn(meant.ownership.owners).some(hearing.isSpoken);
+  return isSome || turnsAway || isTheExtreme || outfits(description, held, meant);
 }
 
 /** The figure is meant as one fact, and has the value of another. */

@@ -1,6 +1,6 @@
 import type { Description } from '../attribution/description';
-import { rangeOf } from '../attribution/value-fit';
 import type { Fact } from '../evidence/fact';
+import { rangeOf } from '../figures/precision';
 import type { Derivation, Offer, Operand } from './derivations';
 import type { Columns } from './operand-rows';
 

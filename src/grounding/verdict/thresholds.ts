@@ -1,6 +1,7 @@
-import { scaleOf, significantDigits } from '../attribution/value-fit';
+import { scaleOf } from '../attribution/value-fit';
 import type { Fact } from '../evidence/fact';
 import type { Figure } from '../figures/figures';
+import { significantDigits } from '../figures/precision';
 import type { Signs } from '../points';
 import { isNeat, isRound } from './excuses';
 

@@ -1,5 +1,5 @@
-import { MAX_SMALL_COUNT } from '../attribution/value-fit';
 import { type Fact, metricOf, periodOf } from '../evidence/fact';
+import { MAX_SMALL_COUNT } from '../figures/precision';
 import { wordFor } from '../language/number-words';
 import { termOf, termsIn } from '../language/terms';
 import { type Derivation, fromMany } from './derivations';
