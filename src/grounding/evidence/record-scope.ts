@@ -117,7 +117,8 @@ export function recordScope(ledger: Ledger, fields: readonly Field[], parent: Sc
       names.push({ field: key, text: String(value).slice(0, MAX_NAME_LENGTH) });
     if (role === 'id' || role === 'noise' || (typeof value === 'number' && role !== 'period')) continue;
     if (role !== 'period' && isPlainNumber(value)) continue;
-    const cell = cellValue(ledger.dayFirst(value));
+    // "CNY 10k" under a key for units is no amount.
+    const cell = role === 'unit' && /\b10+ ?[km]/.test(String(value)) ? undefined : cellValue(ledger.dayFirst(value));
     if (cell?.date && role !== 'period') days.push(cell.date);
     else if (cell) period = within(period, cell.date ?? numberedPeriod(key, cell.digits) ?? NO_PERIOD);
     // The fourth week of something is no place in the calendar, but tells its record from the others.

@@ -21,6 +21,8 @@ export interface Exchange {
 /** Everything about an answer that bears on one of its figures. */
 export interface Case {
   readonly answer: string;
+  /** What was said before it. */
+  readonly context: string;
   readonly ledger: Ledger;
   readonly asked: readonly Quantity[];
   /** The numbers of earlier turns. */
@@ -109,6 +111,7 @@ export function caseOf(
   }
   return {
     answer: answer.text,
+    context,
     ledger,
     allows,
     scoring,

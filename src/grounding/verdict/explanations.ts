@@ -9,7 +9,7 @@ import { type Explanation, type Inquiry, logOf } from './explanation';
 import { addFigureClues, addReferentClues } from './figure-clues';
 import { foreignMetric, foreignMetricOf } from './foreign-metrics';
 import { innocences } from './innocences';
-import { carryOvers, inventions, unseenRuns } from './inventions';
+import { carryOver, inventions, unseenRuns } from './inventions';
 import { mayBeMislabelled, mislabels } from './mislabels';
 import { isLeftOpen } from './open-readings';
 import { plainErrorOf } from './plain-errors';
@@ -71,7 +71,7 @@ export function explanationsOf(
     (!holder && isLeftOpen(figure, inquiry.fits, about.ledger))
   )
     return [{ outcome: 'unsettled', points: about.scoring() }];
-  const plainError = foreignMetric(inquiry, about) ?? plainErrorOf(inquiry, about);
+  const plainError = foreignMetric(inquiry, about) ?? plainErrorOf(inquiry, about) ?? carryOver(inquiry, about);
   if (plainError) return [plainError];
   const labels = [...mislabels(inquiry, about), ...strayUnits(inquiry, about), ...unseenRuns(inquiry, about)];
   if (held > LIKELY) return labels.length ? [...faithful(inquiry, about), ...labels] : grounded(holder?.entry);
@@ -82,7 +82,6 @@ export function explanationsOf(
     ...symbols(inquiry, about),
     ...(held < UNLIKELY ? calculations(inquiry, about) : []),
     ...inventions(inquiry, about),
-    ...carryOvers(inquiry, about),
     ...innocences(inquiry, about),
   ];
 }

@@ -1,8 +1,12 @@
+import type { Finding } from '../../model/score';
 import type { Entry } from '../attribution/catalog';
 import type { Description } from '../attribution/description';
 import { IN_SENTENCE, OWN } from '../attribution/hearing';
 import { coverageOf } from '../attribution/metric-clues';
-import { significantDigits } from '../figures/precision';
+import { CONFLICT } from '../attribution/period-fit';
+import { isSmallCount, significantDigits } from '../figures/precision';
+import { calendarAgreement, isDated } from '../language/period';
+import { readTimeMentions } from '../language/time-mentions';
 import type { Case } from './case';
 import { repeats } from './excuses';
 import type { Explanation, Inquiry } from './explanation';
@@ -16,6 +20,7 @@ const ASIDE =
   /\b(?:including|after|because|despite|with|across|though|when|owing to|thanks to|on an?|for)\b[^,;:\d]{0,25}$/;
 /** A value with more than this chance of being meant is not equal by chance. */
 const MAY_BE_MEANT = 0.25;
+const SURELY_MEANT = 0.8;
 const HEARSAY = /\b(?:thinks?|hint(?:s|ed)|said|says|quoted|offered|typically|usually|normally|norm)\b/;
 
 /** How surely a figure's words and place point to a value of its kind that the answer tells nowhere. */
@@ -106,22 +111,28 @@ export function unseenRuns({ description, holders }: Inquiry, about: Case): Expl
   ];
 }
 
-/** The figure was said in an earlier turn, and is now told as a field for which a tool gave another value. */
-export function carryOvers(inquiry: Inquiry, about: Case): Explanation[] {
-  const { description, referents, holders } = inquiry;
+/**
+ * The figure was said in an earlier turn, and is now told in so many words as a field for which a tool gave another
+ * value, of an owner or a period that the earlier turns did not speak of.
+ */
+export function carryOver({ description, referents, holders, company }: Inquiry, about: Case): Explanation | undefined {
+  const { figure, hearing, periodFit } = description;
   const [likeliest] = referents;
-  const { figure, setting } = description;
-  const named = holders.length ? 0 : untoldField(inquiry);
-  if (!likeliest || named < MAY_BE_MEANT || figure.baseline || !repeats(figure, about.earlier())) return [];
-  const { entry } = likeliest;
-  const points = about.scoring();
-  points.addAll('carried over', {
-    any: true,
-    'an untold field is named': named,
-    'its owner is named': Math.tanh(likeliest.owner.total / 3),
-    'told first': setting.link === 'start',
-    'told as the past': setting.role === 'past',
-  });
-  const type = likeliest.period.total > likeliest.owner.total + 2 ? 'wrong_period' : 'wrong_entity';
-  return [{ outcome: 'wrong', type, points, meant: entry, finding: () => carriedOver(description, type, entry.fact) }];
+  if (!likeliest || holders.length || figure.baseline || figure.date || isSmallCount(figure)) return undefined;
+  const { entry, chance } = likeliest;
+  const isNamed = chance > SURELY_MEANT && !company.told.has(entry) && coverageOf(entry.metric, hearing, OWN) === 1;
+  if (!isNamed || periodFit(entry.fact) === CONFLICT || !repeats(figure, about.earlier())) return undefined;
+  const earlier = about.context.toLowerCase();
+  const isNewOwner =
+    isNamedInFull(description, entry) && !earlier.includes(entry.ownership.owners[0]?.text.toLowerCase() ?? '');
+  const said = readTimeMentions(about.context).filter(({ period }) => isDated(period));
+  const isNewPeriod =
+    figure.timing.explicit &&
+    periodFit(entry.fact) > 0 &&
+    said.length > 0 &&
+    said.every(({ period }) => calendarAgreement(period, entry.period) < 0);
+  if (!isNewOwner && !isNewPeriod) return undefined;
+  const type = isNewOwner ? 'wrong_entity' : 'wrong_period';
+  const finding = (): Finding => carriedOver(description, type, entry.fact);
+  return { outcome: 'wrong', type, points: about.scoring(), meant: entry, finding };
 }

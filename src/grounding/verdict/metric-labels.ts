@@ -82,7 +82,9 @@ export function ofMetric(
     const sort = known ?? (isStrange ? `any word for ${classOf(term) ?? 'a variant'}` : undefined);
     if (!sort) continue;
     const mayBeVerb =
-      /(?:ed|ing|[^s]t|^(?:cost|spend|pay|earn|book)s?)$/.test(word.text) && term !== 'profit' && !VARIANTS.has(term);
+      /(?:ed|ing|[^s]t|^(?:cost|spend|pay|earn|book)s?)$/.test(word.text) &&
+      (term !== 'profit' || /^earn(?:s|ed)?$/.test(word.text)) &&
+      !VARIANTS.has(term);
     const isLoose = mayBeVerb || word.text === 'sales';
     if (word.text === 'people' || (isLoose && isLike && !isOpposite(term))) continue;
     const displaced = metric.terms.filter((it) => DISTINCT_METRICS.has(it) || it === 'target');

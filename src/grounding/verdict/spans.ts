@@ -6,6 +6,7 @@ import { SECONDS_A_DAY } from '../language/units';
 
 const RUN =
   /^ (?:out )?of (?:the|their|its|his|her|our|your) (?:last|past|previous) \w+ ([a-z]+)|^(?: (?:([a-z]+) )?in a row|[ -](?:straight|consecutive) ([a-z]+))/;
+const MOVES = /^(?:decline|drop|fall|rise|increase|decrease|gain)s$/;
 /** What a run of periods is counted in. */
 const STEP = /^(?:year|hal[fv]|quarter|month|week|day|period|declin|drop|fall|ris|increas|decreas|gain)/;
 const CONDITION = /\b(?:if|once|unless|until|when|after)\b[^,;]{0,25}$/i;
@@ -26,7 +27,9 @@ function daysOf({ window = '' }: Period): number {
 
 /** How a length of time stands to the evidence: as one of its windows, or as a stretch of the periods that it lists. */
 export function spanInView({ unit, digits, layers }: Figure, { facts }: Ledger): 'window' | 'stretch' | undefined {
-  const noun = NOUN_OF_GRAIN.exec(unit?.name ?? layers[0]?.words.at(-1)?.text ?? '')?.[0];
+  const counted = unit?.name ?? layers[0]?.words.at(-1)?.text ?? '';
+  if (MOVES.test(counted)) return digits < periodsOf(facts).length ? 'stretch' : undefined;
+  const noun = NOUN_OF_GRAIN.exec(counted)?.[0];
   if (!noun && unit?.dimension !== 'time') return undefined;
   const periods = periodsOf(facts);
   const days = (digits * (unit?.size ?? 0)) / SECONDS_A_DAY;
