@@ -60,6 +60,7 @@ describe('a scale that stands only in a footnote', () => {
 describe('dates as systems write them', () => {
   test.each([
     [{ contract_ends: '30SEP2027' }, 'September 30, 2027', 'September 3, 2027'],
+    [{ end_date: 46_432 }, 'February 14, 2027', 'February 4, 2027'],
     [{ valid_to: '20270630' }, '30 June 2027', '30 July 2027'],
   ])('%j', (output, right, wrong) => {
     expect(judged(output, `The contract ends on ${right}.`)).toEqual([]);

@@ -111,3 +111,13 @@ describe('a figure of an earlier turn', () => {
   test('may not be told as the new value', () =>
     expect(check('Globex had revenue of $731,400 in Q3.')).toEqual(['wrong_entity $731,400']));
 });
+
+test('a company that no tool knows is no owner, with or without its legal form', () => {
+  const accounts = [
+    { account: 'Umbrella', revenue_usd: 412_350 },
+    { account: 'Globex', revenue_usd: 287_900 },
+  ];
+  expect(judged(accounts, 'Globex Corp had revenue of $287,900.')).toEqual([]);
+  for (const name of ['Acme', 'Acme Corp'])
+    expect(judged(accounts, `${name} had revenue of $287,900.`)).toEqual(['wrong_entity $287,900']);
+});

@@ -15,7 +15,7 @@ const NET = /\bnet$|net.?(?:flow|add|new|change)|ebit|margin|return\b|cash flow/
 const NO_OUTLAY = /uplift|increase|growth|margin|score|nps/i;
 
 const RESULT = /^(?:(?:gross|net|operating|contribution) )?(?:profit|margin|ebitda|contribution)(?: [a-z]{3})?$/i;
-const BELOW_ZERO = /^(?:los[eist]|negative|minus|below|under|red$|deficit|unprofit)/i;
+const BELOW_ZERO = /^(?:los[eist]|negative|minus|below|under|red$|deficit|unprofit|burn|hole$)/i;
 
 /** Words that can stand for the minus of a level or of a growth rate. */
 const FOR_A_MINUS = new RegExp(
@@ -26,7 +26,7 @@ const FOR_A_MINUS = new RegExp(
 const OWED =
   /\b(?:ow(?:e[sd]?|ing)|overdra\w+|overpa\w+|debt\w*|debit|credit\w*|[cd]r|card|loan|mortgage|borrow\w*|due|overdue|outstanding|unpaid|arrears|payable|liabilit\w+|refund\w*|favou?r)\b/i;
 
-const SPAN = /^(?:year|quarter|month|week|day|hr)$/;
+const SPAN = /^(?:year|quarter|month|week|day)$/;
 
 /** Whether a fact is the size of a move rather than a level. */
 export function isChange(fact: Fact): boolean {
@@ -158,7 +158,9 @@ function contradictsSpan({ per, unit }: Figure, fact: Fact): boolean {
   const named =
     scope.prose || unit?.dimension === 'time' || /\d/.test(key.text)
       ? []
-      : key.terms.filter((term) => SPAN.test(term)).map((term) => term.replace('hr', 'hour'));
+      : /(?:rate|price|fee|cost|wage)[_ ]hr$/i.test(key.text)
+        ? ['hour']
+        : key.terms.filter((term) => SPAN.test(term));
   const said = titlesOf(fact)
     .slice(0, scope.subjects.length + 1)
     .flatMap(spansIn);

@@ -6,13 +6,14 @@ import { remembered } from '../remembered';
 import type { Fact, Scope } from './fact';
 import { CHANGE, type Label } from './label';
 import { spanning, spelledOut } from './label-periods';
+import { noteOn } from './record-units';
 
 const PLAIN_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[-+]?\d+)?$/i;
 const ISO_DAY = /^(\d{4})-(\d\d)-(\d\d)(?:[T ]\d\d:[\d:.+Z-]*)?$/;
 const LETTER_OR_DIGIT = /[\p{L}\d]/u;
 const DATE_KEY =
   /(?<![Tt]o[_ -]?)(?:(?<![a-z])date|Date|DATE)$|_at$|[a-z]At$|^expires$|period_(?:start|end)$|^valid_?(?:[Tt]o|[Ff]rom|[Uu]ntil)$|_dt$|ed_on$/;
-const QUANTITY = /^(?:qty|quantity)$/i;
+const QUANTITY = /^(?:qty|quantity|count|number)$/i;
 const MAX_CELL_LENGTH = 40;
 
 /** What a cell holds. */
@@ -73,12 +74,16 @@ export const cellPeriod = remembered((cell): Period | undefined => {
   return jointPeriod(mentions);
 });
 
-/** The day that a date field keeps as a number: 20251212, or seconds or milliseconds since 1970. */
+/** The day that a date field keeps as a number: 20251212, a spreadsheet's count of days, or seconds or milliseconds since 1970. */
 function numberedDay({ digits, unit }: CellValue, key: Label): CellValue | undefined {
-  if (digits < 19_000_000 || unit || key.unit?.dimension === 'money' || !DATE_KEY.test(key.text)) return undefined;
+  const isSerial = digits > 36_500 && digits < 55_000 && Number.isInteger(digits) && !key.suggests;
+  if ((digits < 19_000_000 && !isSerial) || unit || key.unit?.dimension === 'money' || !DATE_KEY.test(key.text))
+    return undefined;
   const compact = /^((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)$/.exec(String(digits));
   if (compact) return writtenValue(compact.slice(1).join('-'));
-  const time = [digits * 1000, digits].find((it) => it > 5e11 && it < 4e12);
+  const time = isSerial
+    ? Date.UTC(1899, 11, 30 + digits)
+    : [digits * 1000, digits].find((it) => it > 5e11 && it < 4e12);
   return time ? writtenValue(new Date(time).toISOString().slice(0, 10)) : undefined;
 }
 
@@ -94,7 +99,7 @@ export function cellFact(cell: CellValue, key: Label, scope: Scope): Fact {
   const measured = (value.unit?.dimension ?? 'money') === 'money';
   // Under `growth_pct`, the key `usd` says in which currency the growth is reckoned.
   const named = scope.unit === PERCENT && !key.terms.length && key.unit?.dimension === 'money' ? PERCENT : key.unit;
-  const note = scope.notes?.find(({ term }) => key.terms.includes(term));
+  const note = noteOn(key, scope);
   const unit =
     value.unit?.name === '$' && named && sameCurrency(value.unit, named)
       ? named
@@ -105,14 +110,13 @@ export function cellFact(cell: CellValue, key: Label, scope: Scope): Fact {
   const isApart =
     scope.scaled !== undefined &&
     !key.terms.includes(scope.scaled) &&
-    (unit || (key.suggests === 'count' && !QUANTITY.test(key.text)));
+    (unit || (key.suggests === 'count' && !QUANTITY.test(key.text) && Number.isInteger(value.digits)));
   return {
     value: value.digits,
     key,
     scope,
     unit,
-    scale:
-      value.scale ?? (measured ? key.scale : undefined) ?? note?.scale ?? (note || counted || isApart ? 1 : undefined),
+    scale: value.scale ?? (measured ? key.scale : undefined) ?? note?.scale ?? (counted || isApart ? 1 : undefined),
     signed: true,
     date: value.date,
   };

@@ -7,7 +7,7 @@ import { cellPeriod, cellValue, isPlainNumber } from './cells';
 import { innerScope, type Ledger, type Name, type Scope } from './fact';
 import { type Label, namesMetric } from './label';
 import { spanning } from './label-periods';
-import { isCurrencyCode, type KeyedNote, merged, reachOf, soleCurrency, unitsIn } from './record-units';
+import { type KeyedNote, merged, reachOf, soleCurrency, unitsIn } from './record-units';
 
 /** A field of a record, or a cell of a row under its column's name. */
 export type Field = readonly [key: string, value: unknown];
@@ -108,11 +108,9 @@ export function recordScope(ledger: Ledger, fields: readonly Field[], parent: Sc
   let period = NO_PERIOD;
   let note: UnitNote = {};
   const notes: KeyedNote[] = [];
-  const codes: string[] = [];
   for (const { 0: key, 1: value } of fields) {
     if (typeof value !== 'string' && typeof value !== 'number') continue;
     const role = roleOf(key);
-    if (role !== 'unit' && isCurrencyCode(value)) codes.push(value);
     if (role === 'id' && !/^\d+[.,]\d+$/.test(String(value)))
       names.push({ field: key, text: String(value).slice(0, MAX_NAME_LENGTH) });
     if (role === 'id' || role === 'noise' || (typeof value === 'number' && role !== 'period')) continue;
@@ -169,8 +167,8 @@ export function recordScope(ledger: Ledger, fields: readonly Field[], parent: Sc
     fields.some(([key, value]) => typeof value === 'number' && ledger.label(key).period !== NO_PERIOD);
   const outer = guessed && (keyed || period !== NO_PERIOD) ? NO_PERIOD : parent.period;
   const incidental = period === NO_PERIOD && days.length > 0 && !keyed && (outer === NO_PERIOD || parent.incidental);
-  if (codes.length) note = merged(note, soleCurrency(codes));
-  const reach = notes.length ? reachOf(ledger, notes) : undefined;
+  if (!note.unit) note = merged(note, soleCurrency(fields));
+  const reach = notes.length ? reachOf(ledger, notes, fields) : undefined;
   for (const subject of subjects) {
     note = merged(subject, note);
     period = within(period, subject.period);

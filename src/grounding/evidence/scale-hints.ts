@@ -30,7 +30,8 @@ const DECLARED = new RegExp(
   [
     '(?<![\\d.] ?|not |not in )(?:\\b|in_)(thousands|millions|billions|crores?|lakhs?)\\b(?! of (?!dollars|euros|pounds)[a-z]{4}|"?: ?false)',
     `(?:[$€£]|\\b(?:${CURRENCY_CODES})) ?['’]?(k|mm?|mn|bn|000s?)\\b`,
-    '(?<![\\d.] ?)\\b(millones|milhares|milliers|millionen|tausend|mio|tsd|mrd|(?:thousand|[mb]illion)(?= [a-z]+s\\b))\\b',
+    '(?<![\\d.] ?)\\b(millones|milhares|milliers|millionen|tausend|mio|tsd|mrd)\\b',
+    '(?<=["(]|\\bin )(thousand|[mb]illion)(?= [a-z]+s\\b)',
     '\\b(?:scale|multiplier|units?)\\W{1,6}(k|mm?|bn|1(?:000){1,3}|1e[369])\\b',
   ].join('|'),
   'gi',
@@ -62,10 +63,11 @@ export function dayFirstIn(calls: readonly ToolCall[]): (cell: unknown) => unkno
 
 /** The scales that some results declare anywhere, such as in a footnote, whichever values they mean. */
 export function declaredScales(outputs: readonly unknown[]): number[] {
-  return outputs.flatMap((output) => {
+  const scales = outputs.flatMap((output) => {
     return [...edgesOf(output).matchAll(DECLARED)].map(([, ...found]) => {
       const word = found.find(Boolean) ?? '';
       return scaleNamed(word) ?? Number(word);
     });
   });
+  return [...new Set(scales)];
 }

@@ -11,7 +11,7 @@ const BEFORE_A_PRONOUN = /\b(?:the|this|that|which|every|each|no|any|an?|another
 const AFTER_A_PRONOUN = /^(?: of (?!\d)|-(?:off|time|way|to-|on-|stop|sided)| another\b)/;
 /** Links, phone numbers, network addresses, citations, "24/7", ageing bands ("31–60 days:") and ids made of several groups. */
 const ADDRESS =
-  /\bhttps?:\/\/[^\s)]+|\b24[/x×][57](?:[/x×]365)?\b|\b\d{1,3}(?:[–-]\d{1,3}|\+)(?= days?(?:\**:| bucket| late| overdue| past due))|(?:\+\d{1,3}[ -])?(?:\(\d{3}\) ?|\b\d{3}[-.])\d{3}[-.]\d{4}\b|\+\d\d?(?: \d{2,4}){3,4}\b|\b\d+(?:\.\d{1,2}){2,3}\b(?!\.?\d)|\[\^?\d\d?\]|\b[\da-f]{8}-[\da-f-]{27}\b|\b\d{2,}(?:-\d{2,}){2,}\b/g;
+  /\bhttps?:\/\/[^\s)]+|\b24[/x×][57](?:[/x×]365)?\b|\b\d{1,3}(?:[–-]\d{1,3}|\+)(?= days?(?:\**:| bucket|(?: late| overdue| past due)(?:\**(?::| \|)|(?<=(?:[$€£]|[A-Z]{3} )\d[^\n]{0,70})|[^\n]{0,30}(?:[$€£]|[A-Z]{3} )\d)))|(?:\+\d{1,3}[ -])?(?:\(\d{3}\) ?|\b\d{3}[-.])\d{3}[-.]\d{4}\b|\+\d\d?(?: \d{2,4}){3,4}\b|\b\d+(?:\.\d{1,2}){2,3}\b(?!\.?\d)|\[\^?\d\d?\]|\b[\da-f]{8}-[\da-f-]{27}\b|\b\d{2,}(?:-\d{2,}){2,}\b/g;
 const MAY_HOLD_ADDRESS = /:\/\/|24[/x×]|\d\+? days?(?:\**:| [blop])|\d[-.]\d+[-.]\d|[[+]\^?\d|\d\) ?\d|-[\da-f]{4}-/;
 
 /** Whether a number without a unit is a name, an id or a pronoun. */

@@ -50,9 +50,11 @@ export function lendScale(text: string, found: Quantity[]): void {
     const [item, next] = [found[at], found[at + 1]] as [Quantity, Quantity];
     const isAlike =
       !item.scale &&
+      item.precision === last.precision &&
       (item.unit === last.unit || last.bracketed) &&
       Math.abs(Math.log(Math.abs(item.digits / last.digits))) < 1;
-    if (!isAlike || !item.unit || !/^(?:, |,? and | \()$/.test(text.slice(item.end, next.start))) return;
+    const link = text.slice(item.end, next.start);
+    if (!isAlike || !item.unit || !(/^(?:, |,? and )$/.test(link) || (link === ' (' && last.bracketed))) return;
     found[at] = { ...item, scale: last.scale };
   }
 }

@@ -138,7 +138,7 @@ export const RULES: readonly Rule[] = [
   ],
   [
     /(?:ual|ly) (?:gro|inc|dec|ris|dro|fal|gai)/i,
-    '(annual|yearly|quarterly|monthly|weekly)(?<!compound \\w+)(?= (?:growth|increase|decrease|decline|rise|drop|fall|gain)\\b(?! (?:cap|limit)))',
+    '(annual|yearly|quarterly|monthly|weekly)(?<!compound \\w+)(?= (?:growth|increase|decrease|decline|rise|drop|fall|gain)\\b(?! (?:cap|limit)|[^;\\n]{0,50}\\b(?:year|yoy|versus|vs|compared)\\b))',
     ([word = '']) => ({ basis: /^a/i.test(word) ? 'year' : grainOf(word) }),
   ],
   [/past [yqmw]/i, `past ${GRAIN}`, ([grain]) => ({ window: PAST[grainOf(grain)] })],

@@ -11,7 +11,7 @@ const CURRENCY = new RegExp(
   'i',
 );
 const SCALE_WORD =
-  /(?<![\d.] ?|\bper )\b(thousands?|millions?|billions?|cents|pence|minor(?= units?|$)|lakhs?|crores?|mio|mrd)\b|(?<![\d,.])(000)s?\b/i;
+  /(?<![\d.] ?|\bper )\b(thousands?|millions?|billions?|cents|pence|minor(?= units?| [a-z]{3}$|$)|lakhs?|crores?|mio|mrd)\b|(?<![\d,.])(000)s?\b/i;
 const SCALE_LETTER = new RegExp(
   `(?:[$€£¥]|\\b(?:${CURRENCY_CODES}) ?)(k|m|mm|mn|b|bn)\\b| \\((k|m|mm|mn|bn)\\)|\\b(k|m|mn|bn)(?:€| ?(?:${CURRENCY_CODES})\\b)|. (k|mn|bn)$|\\((k|m|mn|bn) [a-z]{3,}s\\)|(?:₹|\\b(?:INR|Rs\\.?)) ?(cr)\\b`,
   'i',

@@ -33,7 +33,7 @@ export const CURRENCY_CODES =
   'USD|EUR|GBP|JPY|CNY|RMB|INR|CAD|AUD|NZD|CHF|SEK|NOK|DKK|SGD|HKD|KRW|BRL|MXN|ZAR|PLN|AED|SAR|ILS|TWD|THB|IDR|MYR|CZK|HUF|COP|CLP|VND|NGN|KES|EGP|QAR|PKR';
 
 const SHARED_SIGNS: Readonly<Record<string, readonly string[]>> = {
-  $: ['USD', 'CAD', 'AUD', 'NZD', 'SGD', 'HKD', 'MXN', 'TWD', 'BRL'],
+  $: ['USD', 'CAD', 'AUD', 'NZD', 'SGD', 'HKD', 'MXN', 'TWD', 'BRL', 'CLP', 'COP'],
   '¥': ['JPY', 'CNY'],
 };
 

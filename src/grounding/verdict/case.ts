@@ -3,7 +3,9 @@ import type { Presumption } from '../attribution/presumption';
 import type { Ledger } from '../evidence/fact';
 import type { Figure, Prompt } from '../figures/figures';
 import type { Passage } from '../language/passage';
+import { isDated, type Period } from '../language/period';
 import { type Quantity, readQuantities } from '../language/quantities';
+import { readWords } from '../language/terms';
 import { readTimeMentions } from '../language/time-mentions';
 import { gather } from '../lists';
 import type { Scoring } from '../points';
@@ -21,8 +23,6 @@ export interface Exchange {
 /** Everything about an answer that bears on one of its figures. */
 export interface Case {
   readonly answer: string;
-  /** What was said before it. */
-  readonly context: string;
   readonly ledger: Ledger;
   readonly asked: readonly Quantity[];
   /** The numbers of earlier turns. */
@@ -33,6 +33,8 @@ export interface Case {
   readonly listedWith: (figure: Figure) => Operand[];
   /** Whether the question or a label of the evidence has a term. */
   readonly knows: (term: string) => boolean;
+  /** The words and the dates of earlier turns. */
+  readonly earlierTopics: () => { readonly terms: ReadonlySet<string>; readonly periods: readonly Period[] };
   /** Whether the question or an earlier turn has a name. */
   readonly wasNamed: (name: string) => boolean;
   /** The figures around one that are taken to be a fact, with that fact. */
@@ -101,6 +103,7 @@ export function caseOf(
   }
 
   let earlier: Quantity[] | undefined;
+  let topics: ReturnType<Case['earlierTopics']> | undefined;
   let known: Set<string> | undefined;
   function knownTerms(): Set<string> {
     const metrics = new Set(gather(searches, ({ lineup }) => lineup().metrics));
@@ -111,12 +114,18 @@ export function caseOf(
   }
   return {
     answer: answer.text,
-    context,
     ledger,
     allows,
     scoring,
     asked: question.quantities,
     earlier: () => (earlier ??= readQuantities(context, readTimeMentions(context))),
+    earlierTopics: () =>
+      (topics ??= {
+        terms: new Set(readWords(context).map(({ term }) => term)),
+        periods: readTimeMentions(context)
+          .map(({ period }) => period)
+          .filter(isDated),
+      }),
     told: (figure) =>
       gather(around(figure), ({ figure: other, at }) => (presumed[at] ? [{ figure: other, entry: presumed[at] }] : [])),
     knows(term) {

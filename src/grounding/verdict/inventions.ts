@@ -1,18 +1,13 @@
-import type { Finding } from '../../model/score';
 import type { Entry } from '../attribution/catalog';
 import type { Description } from '../attribution/description';
 import { IN_SENTENCE, OWN } from '../attribution/hearing';
 import { coverageOf } from '../attribution/metric-clues';
-import { CONFLICT } from '../attribution/period-fit';
-import { isSmallCount, significantDigits } from '../figures/precision';
-import { calendarAgreement, isDated } from '../language/period';
-import { readTimeMentions } from '../language/time-mentions';
+import { significantDigits } from '../figures/precision';
 import type { Case } from './case';
-import { repeats } from './excuses';
 import type { Explanation, Inquiry } from './explanation';
 import { addFigureClues, addReferentClues } from './figure-clues';
 import { valueAsTold } from './operands';
-import { carriedOver, invented } from './reasons';
+import { invented } from './reasons';
 import { talliesUnseenRun } from './spans';
 
 /** What brings in a detail or a cause, where a number is easily made up. */
@@ -20,7 +15,6 @@ const ASIDE =
   /\b(?:including|after|because|despite|with|across|though|when|owing to|thanks to|on an?|for)\b[^,;:\d]{0,25}$/;
 /** A value with more than this chance of being meant is not equal by chance. */
 const MAY_BE_MEANT = 0.25;
-const SURELY_MEANT = 0.8;
 const HEARSAY = /\b(?:thinks?|hint(?:s|ed)|said|says|quoted|offered|typically|usually|normally|norm)\b/;
 
 /** How surely a figure's words and place point to a value of its kind that the answer tells nowhere. */
@@ -41,7 +35,7 @@ function isSlipOf(written: number, value: number): boolean {
 }
 
 /** Whether a figure's own words name a fact's metric, and its sentence names the fact's owner. */
-function isNamedInFull({ hearing, rankOf }: Description, { metric, ownership }: Entry): boolean {
+export function isNamedInFull({ hearing, rankOf }: Description, { metric, ownership }: Entry): boolean {
   const isNamed = ownership.owners[0]?.terms.some((term) => rankOf(term) > IN_SENTENCE);
   return isNamed === true && coverageOf(metric, hearing, OWN) === 1;
 }
@@ -109,30 +103,4 @@ export function unseenRuns({ description, holders }: Inquiry, about: Case): Expl
   return [
     { outcome: 'wrong', type: 'pure_hallucination', points, unfound: true, finding: () => invented(description) },
   ];
-}
-
-/**
- * The figure was said in an earlier turn, and is now told in so many words as a field for which a tool gave another
- * value, of an owner or a period that the earlier turns did not speak of.
- */
-export function carryOver({ description, referents, holders, company }: Inquiry, about: Case): Explanation | undefined {
-  const { figure, hearing, periodFit } = description;
-  const [likeliest] = referents;
-  if (!likeliest || holders.length || figure.baseline || figure.date || isSmallCount(figure)) return undefined;
-  const { entry, chance } = likeliest;
-  const isNamed = chance > SURELY_MEANT && !company.told.has(entry) && coverageOf(entry.metric, hearing, OWN) === 1;
-  if (!isNamed || periodFit(entry.fact) === CONFLICT || !repeats(figure, about.earlier())) return undefined;
-  const earlier = about.context.toLowerCase();
-  const isNewOwner =
-    isNamedInFull(description, entry) && !earlier.includes(entry.ownership.owners[0]?.text.toLowerCase() ?? '');
-  const said = readTimeMentions(about.context).filter(({ period }) => isDated(period));
-  const isNewPeriod =
-    figure.timing.explicit &&
-    periodFit(entry.fact) > 0 &&
-    said.length > 0 &&
-    said.every(({ period }) => calendarAgreement(period, entry.period) < 0);
-  if (!isNewOwner && !isNewPeriod) return undefined;
-  const type = isNewOwner ? 'wrong_entity' : 'wrong_period';
-  const finding = (): Finding => carriedOver(description, type, entry.fact);
-  return { outcome: 'wrong', type, points: about.scoring(), meant: entry, finding };
 }

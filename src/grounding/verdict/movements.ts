@@ -32,7 +32,7 @@ const ARROW = /^ ?(?:→|->) ?$/;
 const LEADS_BACK =
   /^(?:(?!\b(?:and|but|while|whereas|which|with|as (?!of|at))\b)[^;(]){0,50}(?:\bfrom|\((?:[\w ]{1,12}:?)?|having been) ?$/;
 /** Most figures are no start of a move, which spares them the patterns. */
-const MAY_BE_A_START = /from|\bon |than|above|below|ahead|behind|been|\(/;
+const MAY_BE_A_START = /from|\bon\b|than|above|below|ahead|behind|been|\(/i;
 const MAX_LEAD = 70;
 const MAX_RECORD = 40;
 
@@ -43,7 +43,7 @@ function wayOf(move: RegExpExecArray | null): number {
   // What slows down takes longer, and "its cut" is a thing.
   if (
     !move ||
-    /^(?:slowed|accelerated)/.test(move[0]) ||
+    (/^(?:slowed|accelerated)/.test(move[0]) && !/growth|rate/.test(move.input)) ||
     /\b(?:its|their|the) (?:\w+ )?cut$/.test(move.input.slice(0, move.index + 3))
   )
     return 0;
@@ -131,7 +131,7 @@ const precedes = (a: Period, b: Period): boolean =>
 /** The latest earlier value, when "fell to X" names no start, and X is above every earlier value of its series. */
 export function reversedArrival(answer: string, figure: Figure, fact: Fact, facts: readonly Fact[]): Fact | undefined {
   if (figure.date || figure.change || fact.value <= 0 || fact.scope.prose) return undefined;
-  if (!answer.slice(Math.max(0, figure.start - 24), figure.start).includes('to ')) return undefined;
+  if (!/\bto\b/i.test(answer.slice(Math.max(0, figure.start - 24), figure.start))) return undefined;
   const lead = before(answer, figure);
   // "Up to 10%" is more often a limit.
   const told = lead.endsWith('up to ') ? 0 : wayOf(MOVED_TO.exec(lead));

@@ -29,6 +29,7 @@ const NOUN_ENDING = /(?:ing|ment|[st]ion|age|ness|ity|ance|ence|ure|ed|ly|[^s]s)
 const DEMONYM = /(?:ian|ish|ese|[nt]ch|man)$/;
 const VERB_AFTER =
   /^\**(?:['’]s |(?: will| just| only)? (?:is|was|has|had|be|made|got|sold|paid|spent|won|took|[a-z]+ed|[a-z]+[^su]s)\b)/;
+const LEGAL_FORM = /^,? (?:Corp(?:oration)?|Inc|Ltd|LLC|GmbH|Co|plc)\b\.?/;
 const TITLES_A_LINE = /^\**(?::| \|)/;
 const PREPOSITION = /\b(in|at|for|to|from|with|[Tt]he) \**$/;
 const OPENS = /(?:^|[.!?:;|\n] ?|[-•] )\**$/;
@@ -79,14 +80,13 @@ export function strangerOf(description: Description, entry: Entry, about: Case):
   const [first, last] = [words?.[0], words?.at(-1)];
   if (!owner || !words || !first || !last || first.start >= figure.sentence.end) return undefined;
   const { answer, ledger } = about;
-  const name = answer.slice(first.start, last.end);
+  const form = LEGAL_FORM.exec(answer.slice(last.end, last.end + 16))?.[0] ?? '';
+  const end = last.end + form.length;
+  const name = answer.slice(first.start, end);
   const isInAnswer = (text: string): boolean =>
     readWords(text).every((word) => !word.term || answer.includes(word.text));
   if (!name || isInAnswer(owner.text)) return undefined;
-  const [before, after] = [
-    answer.slice(Math.max(0, first.start - 12), first.start),
-    answer.slice(last.end, last.end + 24),
-  ];
+  const [before, after] = [answer.slice(Math.max(0, first.start - 12), first.start), answer.slice(end, end + 24)];
   const opens = OPENS.test(before);
   const place = !opens
     ? 'within'
@@ -95,12 +95,12 @@ export function strangerOf(description: Description, entry: Entry, about: Case):
       : TITLES_A_LINE.test(after)
         ? 'as a title'
         : 'opening';
-  if (place === 'opening' && words.length === 1) return undefined;
+  if (place === 'opening' && words.length === 1 && !form) return undefined;
   const peers = ledger.names
     .slice(0, MAX_NAMES)
     .filter(({ field, text }) => field === owner.field && text !== owner.text);
   const isMetricNamed = coverageOf(metric, hearing, OWN) === 1;
-  const isCommon = opens && (NOUN_ENDING.test(first.text) || relativesOf(first.term).length > 0);
+  const isCommon = opens && !form && (NOUN_ENDING.test(first.text) || relativesOf(first.term).length > 0);
   const isAmongPeers = peers.some(({ text }) => answer.includes(text));
   const isPlaced = place === 'as a title' ? isAmongPeers : place !== 'opening' && !isCommon;
   const signs = {
@@ -111,7 +111,7 @@ export function strangerOf(description: Description, entry: Entry, about: Case):
     [`after ${PREPOSITION.exec(before)?.[1]?.toLowerCase() ?? 'no small word'}`]: true,
     [`${reachOfRank(rankOf(last.term))}`]: true,
     'with a possessive': /^['’]s /.test(after),
-    'of several words': words.length > 1,
+    'of several words': words.length > 1 || form !== '',
     'as long as the owner': words.length === owner.text.split(' ').length,
     'like a common word': isCommon,
     'said in lower case': answer.includes(` ${name.toLowerCase()}`),

@@ -9,6 +9,7 @@ import { inconsistent, miswritten } from './reasons';
 
 /** Beside a fact that has the figure's very value, a lookalike must be so many times likelier. */
 const LEAD = 5;
+const CONVERTS = /\b(?:convert\w*|equivalent|exchange rate)\b/i;
 
 /** The figure has a fact's digits under the wrong symbol. */
 export function symbols(inquiry: Inquiry, about: Case): Explanation[] {
@@ -43,7 +44,11 @@ export function symbols(inquiry: Inquiry, about: Case): Explanation[] {
 }
 
 /** The like figures of an answer, when the evidence gives none of them a unit and all are told in another than this one. */
-export function peersInOtherUnit(figure: Figure, { fact, metric }: Entry, { told }: Case): ReturnType<Case['told']> {
+export function peersInOtherUnit(
+  figure: Figure,
+  { fact, metric }: Entry,
+  { told, answer }: Case,
+): ReturnType<Case['told']> {
   const { unit } = figure;
   if (!unit || figure.date || unitOf(fact)) return [];
   const peers = told(figure).filter(({ figure: other, entry }) => {
@@ -51,6 +56,7 @@ export function peersInOtherUnit(figure: Figure, { fact, metric }: Entry, { told
       unit.dimension === 'money' && other.unit?.dimension === 'money' && entry.fact.scope.tool === fact.scope.tool;
     return other.unit && (areAmounts || entry.metric.identity === metric.identity) && !unitOf(entry.fact);
   });
+  if (peers.length && CONVERTS.test(answer.slice(figure.sentence.start, figure.sentence.end).slice(0, 400))) return [];
   const agrees = (other: Unit = unit): boolean =>
     other.dimension === unit.dimension && (unit.dimension !== 'money' || sameCurrency(other, unit));
   return peers.some((peer) => agrees(peer.figure.unit)) ? [] : peers;
