@@ -123,7 +123,8 @@ export function createCatalog(ledger: Ledger): Catalog {
     const labels = own.length ? own : outer.filter(isWorded).slice(-1);
     const style = scope.prose ? 'prose' : scope.subjects.length ? 'title' : 'field';
     const terms = withNew([], termsIn(labels));
-    if (style === 'field' && key.period === NO_PERIOD) withNew(terms, numbersOf(key.text));
+    // "30-day revenue" names `revenue_30d` by its number.
+    if (style === 'field' && (key.period === NO_PERIOD || /\dd\b/.test(key.text))) withNew(terms, numbersOf(key.text));
     if (style === 'field') withNew(terms, particlesOf(key.text));
     const sections: string[] = [];
     for (const { terms: theirs, text } of outer)

@@ -77,7 +77,12 @@ export function describe(
     periods.some(({ month }) => month);
   const fits = new Map<Period, number>();
   const namesMonth = periods.some(({ month }) => month);
+  // "7-day revenue" gives a window, though "30-day notice" does not.
+  const spans = setting.numerals.filter(({ text, start }) => start > figure.start - 40 && /^\d+-day$/.test(text));
+  const days = spans.findLast(({ term }) => term !== 'day')?.term;
   function fitOf(fact: Fact): number {
+    const { window } = fact.key.period;
+    if (days && window?.endsWith(' days')) return window === `${days} days` ? 1 : CONFLICT;
     const fit = fitOfPeriod(fact);
     if (fit > 0 || !namesMonth || fact.key.period !== NO_PERIOD) return fit;
     const { period } = fact.scope;

@@ -45,10 +45,15 @@ function sideOf({ key, value, scope }: Fact): number {
   // A deficit is written with either sign.
   if (/shortfall|deficit/i.test(key.text)) return value > 0 ? -1 : 0;
   if (/overrun|surplus|overage|overspend|exce(?:ss|eded)/i.test(key.text)) return Math.sign(value);
+  if (/gap/i.test(key.text)) return value < 0 ? -1 : 0;
   // Against a budget, a plus may mean that less was spent.
-  if (/(?:^|_|\b)vs(?:_|\b).*(?:commit|quota|target|goal)/i.test(key.text) && !COST.test(key.text))
+  if (
+    /(?:^|_|\b)vs(?:_|\b).*(?:commit|quota|target|goal)/i.test(key.text) &&
+    !COST.test(key.text) &&
+    key.unit?.dimension !== 'time'
+  )
     return Math.sign(value);
-  return /gap/i.test(key.text) && value < 0 ? -1 : 0;
+  return 0;
 }
 
 /** Whether a fact is a gain (1) or a loss (-1); 0 when its name and sign leave that open. */
@@ -122,7 +127,10 @@ function isSignedLevel(figure: Figure, fact: Fact): boolean {
   const own = unitOf(fact);
   // Scales of temperature have different zeros, so a conversion may turn the sign.
   if (own?.dimension === 'temperature') return (figure.unit ?? own) === own;
-  const isResult = !fact.scope.subjects.length && RESULT.test(spaced(fact.key.text));
+  const isResult =
+    !fact.scope.subjects.length &&
+    RESULT.test(spaced(fact.key.text)) &&
+    isSaid(figure, CLOSENESS.paragraph, (word) => RESULT.test(word));
   return isResult || isPlainBalance(figure, fact);
 }
 
@@ -141,7 +149,7 @@ function dropsMinus(figure: Figure, fact: Fact): boolean {
     (isGrowth || isSignedLevel(figure, fact)) &&
     !isSaid(figure, CLOSENESS.paragraph, (word) => FOR_A_MINUS.test(word)) &&
     // A question or heading may have given the sign already.
-    !isSaid(figure, 0, (word) => /^(?:negative|minus|deficit)$/i.test(word))
+    !isSaid(figure, 0, (word) => /^(?:negative|minus|deficit|los[est]\w*)$/i.test(word))
   );
 }
 
@@ -153,7 +161,7 @@ function addsMinus(figure: Figure, fact: Fact): boolean {
 /** Whether a figure is told per one span of time, and its fact per another. */
 function contradictsSpan({ per, unit }: Figure, fact: Fact): boolean {
   const { key, scope } = fact;
-  if (!per || /annual\w*[_ ]?(?:bill|plan|pay)/i.test(key.text)) return false;
+  if (!per || /annual\w*[_ ]?bill(?:ed|ing)/i.test(key.text)) return false;
   // A field's name may give its span by a bare word or an abbreviation: `lease_eur_month`, `mrr`.
   const named =
     scope.prose || unit?.dimension === 'time' || /\d/.test(key.text)

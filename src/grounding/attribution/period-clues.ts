@@ -23,6 +23,9 @@ const BEARINGS = {
   'not this one': -1,
   'grain of its basis': 1,
   'other grain': 0,
+  'a month of its quarter': 0,
+  'the end of its quarter': 0,
+  'a month of another quarter': 0,
   'no window': 0,
   'a window': 0,
 } as const;
@@ -63,6 +66,11 @@ function bearingOf(said: Period, actual: Period, standing: Standing): Bearing | 
   const shared = calendarAgreement(said, actual);
   if (actual.basis && shared <= 0)
     return grainOf(said) === actual.basis ? 'grain of its basis' : shared ? 'conflicts' : 'other grain';
+  // A fiscal quarter may lie anywhere in the calendar, so a month outside it is no conflict.
+  if (shared >= 0 && said.quarter && actual.month && !actual.quarter && !actual.day) {
+    if (Math.ceil(actual.month / 3) !== said.quarter) return 'a month of another quarter';
+    return actual.month % 3 ? 'a month of its quarter' : 'the end of its quarter';
+  }
   if (shared) return shared > 0 ? 'agrees' : 'conflicts';
   return actual.window ? 'a window' : isDated(actual) ? 'other grain' : undefined;
 }

@@ -93,7 +93,7 @@ function factsOf(passage: Passage, figures: readonly Figure[], parent: Scope, le
     const { scale } = figure;
     // "…2.9 million, and I can approve 2.6" leaves out the scale that was just said.
     const scaled =
-      scale || unit || date
+      scale || unit || date || layers[0]?.words.length
         ? undefined
         : inside(passage.quantities, { start: start - MAX_ELLIPSIS, end: start }).findLast(
             (it) => it.scale && Math.abs(Math.log(digits / it.digits)) < 1,

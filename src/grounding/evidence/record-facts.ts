@@ -87,7 +87,11 @@ function notedScope(list: readonly unknown[], scope: Scope): Scope {
 }
 
 function readList(ledger: Ledger, key: string, list: readonly unknown[], parent: Scope, frame: Frame): void {
-  if (frame.measures?.length === list.length && list.some((it) => typeof it === 'number')) {
+  if (
+    frame.measures?.length === list.length &&
+    frame.axis?.ticks.length !== list.length &&
+    list.some((it) => typeof it === 'number')
+  ) {
     for (const [at, measure] of frame.measures.entries())
       readValue(ledger, measure, list[at], parent, deeper({ depth: frame.depth }));
     return;

@@ -41,7 +41,7 @@ export interface Quantity {
 }
 
 const NUMERAL =
-  /\d{1,3}(?:(?:[\u00a0\u202f\u2009'’]|(?<=\bR[\d ]{1,11}) )\d{3}(?!\d))+(?:[.,]\d+)?|\d{1,3}(?: \d{3})+(?:,\d\d?\b|(?<= 000|\d \d{3} \d{3})(?![\d.,]\d)\b|(?= ?(?:[kKM]|Mds?|Mio\.? )?(?:€|EUR)))|\d+(?:[.,]\d+)*|(?<![\w.])\.\d+/g;
+  /\b\d{1,3} and a half\b|\d{1,3}(?:(?:[\u00a0\u202f\u2009'’]|(?<=\bR[\d ]{1,11}) )\d{3}(?!\d))+(?:[.,]\d+)?|\d{1,3}(?: \d{3})+(?:,\d\d?\b|(?<= 000|\d \d{3} \d{3})(?![\d.,]\d)\b|(?= ?(?:[kKM]|Mds?|Mio\.? )?(?:€|EUR)))|\d+(?:[.,]\d+)*|(?<![\w.])\.\d+/g;
 const NUMERAL_OR_WORDS = new RegExp(
   `${NUMERAL.source}|\\b(?:${NUMBER_WORDS}(?: and a half)?|a pair(?= of)|a dozen|(?:half |a quarter of )?a(?= [mb]illion))\\b`,
   'gi',
@@ -141,9 +141,11 @@ function readAt(text: string, from: number, numeral: string, free: number): Quan
 
   const euroAfter = !currency && !scale && unit?.name === 'EUR';
   const implied = scale === 0.01 ? (/^p/i.test(word) ? '£' : '$') : !scale && isNetTerm(text, from) ? 'days' : '';
-  const read = spelled
-    ? { value: readWords(numeral), decimals: / (?:a|half)$/.test(numeral) ? 1 : 0 }
-    : readNumeral(numeral, euroAfter);
+  const read = /^\d+ and/.test(numeral)
+    ? { value: Number.parseInt(numeral, 10) + 0.5, decimals: 1 }
+    : spelled
+      ? { value: readWords(numeral), decimals: / (?:a|half)$/.test(numeral) ? 1 : 0 }
+      : readNumeral(numeral, euroAfter);
   if (!read) return undefined;
   const mark = outerSign ?? innerSign;
   const sign = mark ? (mark === '+' ? 1 : -1) : undefined;

@@ -95,7 +95,7 @@ export const RULES: readonly Rule[] = [
   ],
   [
     /\d(?:st|nd|rd|th)?(?: of |\.? |-)[jfmasond]/i,
-    `(?<![$€£.,])${DAY}(?: | of |-|(?<=(?:\\b(?:on|am|by|of|at|to|from|until|since) |[^\\w\\s] ?)\\d\\d?)\\. |\\. (?=\\w+(?: \\d{4}|(?<=^\\d+\\. \\w+)$)))${MONTH}(?:[,.]?[ -]${YEAR})?`,
+    `(?<![$€£.,])${DAY}(?: | of |-|(?<=\\b(?:on|am|vom|zum|until|since) \\d\\d?)\\. |(?<=(?:^|[(|] ?)\\d\\d?)\\. (?=\\w+(?: \\d{4})?(?:$|\\)| ?\\|)))${MONTH}(?:[,.]?[ -]${YEAR})?`,
     ([d, m, y]) => (m === 'may' ? undefined : date(y, monthOf(m), Number(d))),
   ],
   [

@@ -13,6 +13,9 @@ export interface Judgement {
 /** A figure is called wrong from this risk on, and is left unsettled from the lower one. */
 const [WRONG, UNSETTLED] = [0.65, 0.3];
 
+/** Of two like accounts of one error, a swap says more: it names the value that was meant. */
+const meritOf = (it: Explanation): number => it.points.total + (it.outcome === 'wrong' && it.types ? 1 : 0);
+
 /** Weighs the explanations of a figure against each other. */
 export function judge(explanations: readonly Explanation[]): Judgement {
   const [only] = explanations;
@@ -26,7 +29,7 @@ export function judge(explanations: readonly Explanation[]): Judgement {
   const ranked = explanations
     .filter(({ outcome }) => (outcome === 'wrong') === risk >= WRONG)
     .map((it) => ({ it, chance: chanceOf((other) => sortOf(other) === sortOf(it)) }))
-    .sort((a, b) => b.chance - a.chance || b.it.points.total - a.it.points.total);
+    .sort((a, b) => b.chance - a.chance || meritOf(b.it) - meritOf(a.it));
   const explanation = ranked[0]?.it as Explanation;
   return { explanation, risk, outcome: risk < WRONG && risk >= UNSETTLED ? 'unsettled' : explanation.outcome };
 }

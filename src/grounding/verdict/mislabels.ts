@@ -80,7 +80,7 @@ export function mayBeMislabelled(description: Description, entry: Entry, about: 
     !description.figure.date &&
     (ofOwner(description, entry, about) ??
       ofMetric(description, entry, about) ??
-      narrowerPeriod(description, entry.period)) !== undefined
+      narrowerPeriod(description, entry)) !== undefined
   );
 }
 

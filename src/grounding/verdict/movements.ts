@@ -39,11 +39,11 @@ const MAX_RECORD = 40;
 const plain = (answer: string, start: number, end: number): string =>
   answer.slice(Math.max(0, start), end).toLowerCase().replaceAll('*', '');
 
-function wayOf(move: RegExpExecArray | null): number {
+function wayOf(move: RegExpExecArray | null, { unit }: Figure): number {
   // What slows down takes longer, and "its cut" is a thing.
   if (
     !move ||
-    (/^(?:slowed|accelerated)/.test(move[0]) && !/growth|rate/.test(move.input)) ||
+    (/^(?:slowed|accelerated)/.test(move[0]) && unit?.dimension === 'time') ||
     /\b(?:its|their|the) (?:\w+ )?cut$/.test(move.input.slice(0, move.index + 3))
   )
     return 0;
@@ -58,15 +58,15 @@ function toldWay(answer: string, from: Figure, to: Figure): number {
   const lead = before(answer, from);
   if (from.start < to.start) {
     const link = plain(answer, from.end, to.start);
-    if (!ARROW.test(link)) return /^[^,;]{0,50} to $|^ to $/.test(link) ? wayOf(MOVED_FROM.exec(lead)) : 0;
+    if (!ARROW.test(link)) return /^[^,;]{0,50} to $|^ to $/.test(link) ? wayOf(MOVED_FROM.exec(lead), to) : 0;
     const rest = answer.slice(to.end, Math.min(to.sentence.end, to.end + 12));
-    return wayOf(MARK_AFTER.exec(rest)) || wayOf(MARK_BEFORE.exec(lead));
+    return wayOf(MARK_AFTER.exec(rest), to) || wayOf(MARK_BEFORE.exec(lead), to);
   }
   const link = plain(answer, to.end, from.start);
   // "…fell from X to Y" starts a move of its own, and "up from X, Y and Z" goes with a list.
   if (/^(?:[^,;.]{0,30}\bto|,| and) \W?\d/.test(plain(answer, from.end, from.end + 40))) return 0;
-  const own = wayOf(MOVED_FROM.exec(lead)) || wayOf(COMPARED.exec(lead));
-  return own || (LEADS_BACK.test(link) ? wayOf(MOVED_TO.exec(before(answer, to))) : 0);
+  const own = wayOf(MOVED_FROM.exec(lead), to) || wayOf(COMPARED.exec(lead), to);
+  return own || (LEADS_BACK.test(link) ? wayOf(MOVED_TO.exec(before(answer, to)), to) : 0);
 }
 
 const namesOf = (scope?: Scope): string =>
@@ -134,7 +134,7 @@ export function reversedArrival(answer: string, figure: Figure, fact: Fact, fact
   if (!/\bto\b/i.test(answer.slice(Math.max(0, figure.start - 24), figure.start))) return undefined;
   const lead = before(answer, figure);
   // "Up to 10%" is more often a limit.
-  const told = lead.endsWith('up to ') ? 0 : wayOf(MOVED_TO.exec(lead));
+  const told = lead.endsWith('up to ') ? 0 : wayOf(MOVED_TO.exec(lead), figure);
   const namesStart = /^[^,;]{0,40}\bfrom \W?\d/.test(plain(answer, figure.end, figure.end + 50));
   if (!told || namesStart || isChange(fact) || isRank(fact)) return undefined;
   const [period, terms] = [periodOf(fact), fact.key.terms.join()];

@@ -46,14 +46,17 @@ function standsUnread(figure: Figure, { texts }: Ledger): boolean {
 }
 
 /** Whether a short result has a date, or a length of time as the name of a step ("after month 18"), of which no fact was made. */
-function isMentioned({ date, unit, digits }: Figure, { texts }: Ledger): boolean {
+function isMentioned({ date, unit, digits }: Figure, { texts, facts }: Ledger): boolean {
   if (!date && unit?.dimension !== 'time') return false;
   const text = texts().join('\n');
   if (text.length > MAX_REREAD) return false;
   if (!date) return new RegExp(`\\b${unit?.name.slice(0, -1)} ${Math.round(digits)}\\b`, 'i').test(text);
-  // A balance at the start of 1 July is that at the end of 30 June.
+  // A balance at the start of 1 July is that at the end of 30 June. A date field means its very day.
   const isEve = ({ month = 0, day }: Period): boolean =>
-    day === 1 && (date.day ?? 0) >= 30 && month === (date.month ?? 0) + 1;
+    day === 1 &&
+    (date.day ?? 0) >= 30 &&
+    month === (date.month ?? 0) + 1 &&
+    !facts.some((it) => it.date?.month === month && it.date.day === day && !it.scope.prose);
   return readTimeMentions(text.replaceAll('\\n', ' ')).some(
     ({ period }) => period.day && calendarAgreement(date, isEve(period) ? { year: period.year } : period) >= 0,
   );

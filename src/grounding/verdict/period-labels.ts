@@ -1,4 +1,5 @@
 import type { Referent } from '../attribution/attribution';
+import type { Entry } from '../attribution/catalog';
 import type { Description } from '../attribution/description';
 import { CONFLICT } from '../attribution/period-fit';
 import { calendarAgreement, describePeriod, isDayOf, type Period } from '../language/period';
@@ -8,39 +9,43 @@ import type { Inquiry } from './explanation';
 import type { Mislabel } from './mislabel';
 
 const MAX_FACTS = 1000;
-const DURING = /\b(?:in|for|during)(?: the)? \**$/i;
+const DURING = /(?<!\b(?:end|start|clos)\w* )\b(?:in|for|during)(?: the)? \**$/i;
+const OPENS_RANGE = /^(?: ?[-–] ?| through | to | and |, )[A-Z]/;
 
 /** The month or quarter right beside a figure whose fact covers more: "in March", of a quarter's value. */
 export function narrowerPeriod(
   { figure, setting, hearing }: Description,
-  { month, quarter, half, window, basis }: Period,
+  { period: { month, quarter, half, window, basis }, days }: Entry,
 ): Period | undefined {
   const isLong = window === 'year' || window === '12 months' || half !== undefined;
   const isNarrowed = figure.timing.periods.some((said) =>
     said.month ? isLong || quarter : said.quarter && isLong && !quarter,
   );
-  if (basis || (month && !window) || !isNarrowed) return undefined;
+  // A month beside a record with dates of its own may be one of those.
+  if (basis || (month && !window) || !isNarrowed || days.length) return undefined;
   const times = setting.sense().times.filter(({ near }) => near);
   const [{ mention } = { mention: undefined }] = times;
   if (!mention || times.length > 1 || mention.period.day || mention.period.window) return undefined;
   const isNarrower = mention.period.month ? isLong || quarter : mention.period.quarter && isLong && !quarter;
-  return isNarrower && DURING.test(hearing.text.slice(Math.max(0, mention.start - 14), mention.start))
-    ? mention.period
-    : undefined;
+  const { text } = hearing;
+  const isDuring =
+    DURING.test(text.slice(Math.max(0, mention.start - 24), mention.start)) &&
+    !OPENS_RANGE.test(text.slice(mention.end, mention.end + 12));
+  return isNarrower && isDuring ? mention.period : undefined;
 }
 
 /** The figure is told of a period that none of the facts with its value has. */
 export function ofPeriod(
   { description, holders, referents, company }: Inquiry,
-  { entry: { fact, period, metric, ownership } }: Referent,
+  { entry }: Referent,
   { ledger }: Case,
 ): Mislabel | undefined {
   const { figure, periodFit } = description;
+  const { fact, period, metric, ownership } = entry;
   const { periods, basis, back } = figure.timing;
   const [said] = periods;
   if (holders.some(({ entry }) => periodFit(entry.fact) !== CONFLICT)) {
-    const narrower =
-      holders.every(({ entry }) => narrowerPeriod(description, entry.period)) && narrowerPeriod(description, period);
+    const narrower = holders.every((it) => narrowerPeriod(description, it.entry)) && narrowerPeriod(description, entry);
     if (!narrower) return undefined;
     const signs = {
       'a month': narrower.month !== undefined,

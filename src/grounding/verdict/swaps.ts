@@ -5,6 +5,7 @@ import { IN_SENTENCE, OWN } from '../attribution/hearing';
 import { coverageOf } from '../attribution/metric-clues';
 import { kinshipOf, orderOf, relationOf } from '../attribution/relations';
 import { type Fit, scaleOf } from '../attribution/value-fit';
+import { calendarAgreement } from '../language/period';
 import { classOf, relativesOf, termsIn } from '../language/terms';
 import type { Case } from './case';
 import { typesOf } from './error-type';
@@ -133,7 +134,16 @@ function isRuledOut(description: Description, held: Entry, meant: Entry): boolea
     held.ownership !== meant.ownership &&
     description.setting.sense().superlative * (held.fact.value - meant.fact.value) > 0 &&
     !termsIn(meant.ownership.owners).some(hearing.isSpoken);
-  return isSome || turnsAway || isTheExtreme || outfits(description, held, meant);
+  // A quarter is told by the month that ends it.
+  const endsQuarter =
+    held.ownership === meant.ownership &&
+    held.metric.identity === meant.metric.identity &&
+    !held.period.quarter &&
+    figure.timing.explicit &&
+    figure.timing.periods.some(
+      (said) => said.quarter && said.quarter * 3 === held.period.month && calendarAgreement(said, held.period) >= 0,
+    );
+  return isSome || turnsAway || isTheExtreme || endsQuarter || outfits(description, held, meant);
 }
 
 /** The figure is meant as one fact, and has the value of another. */

@@ -1,7 +1,7 @@
 import type { Entry } from '../attribution/catalog';
 import { unitOf } from '../evidence/fact';
 import type { Figure } from '../figures/figures';
-import { sameCurrency, type Unit } from '../language/units';
+import { sameCurrency, type Unit, unitNamed } from '../language/units';
 import type { Case } from './case';
 import type { Explanation, Inquiry } from './explanation';
 import { addFigureClues, addReferentClues, sortOf } from './figure-clues';
@@ -47,7 +47,7 @@ export function symbols(inquiry: Inquiry, about: Case): Explanation[] {
 export function peersInOtherUnit(
   figure: Figure,
   { fact, metric }: Entry,
-  { told, answer }: Case,
+  { told, answer, ledger }: Case,
 ): ReturnType<Case['told']> {
   const { unit } = figure;
   if (!unit || figure.date || unitOf(fact)) return [];
@@ -56,7 +56,12 @@ export function peersInOtherUnit(
       unit.dimension === 'money' && other.unit?.dimension === 'money' && entry.fact.scope.tool === fact.scope.tool;
     return other.unit && (areAmounts || entry.metric.identity === metric.identity) && !unitOf(entry.fact);
   });
-  if (peers.length && CONVERTS.test(answer.slice(figure.sentence.start, figure.sentence.end).slice(0, 400))) return [];
+  const converts = (): boolean =>
+    CONVERTS.test(answer.slice(figure.sentence.start, figure.sentence.end).slice(0, 400)) ||
+    ledger.names
+      .slice(0, 20)
+      .some(({ field, text }) => /^(?:argument )?(?:to|from|base)$/.test(field) && unitNamed(text));
+  if (peers.length && converts()) return [];
   const agrees = (other: Unit = unit): boolean =>
     other.dimension === unit.dimension && (unit.dimension !== 'money' || sameCurrency(other, unit));
   return peers.some((peer) => agrees(peer.figure.unit)) ? [] : peers;
