@@ -2,13 +2,13 @@ version: 1
 vocabulary:
   metrics:
     PTS: [points, scored]
-    REB: [rebounds, boards]
+    REB: [rebounds, boards, glass]
     OREB: [offensive rebounds, offensive boards]
     DREB: [defensive rebounds, defensive boards]
     AST: [assists, dimes, helpers]
     STL: [steals]
-    BLK: [blocks, blocked shots, swats]
-    TO: [turnovers]
+    BLK: [blocks, blocked shots, swats, rejections]
+    TO: [turnovers, giveaways]
     PF: [fouls, personal fouls]
     MIN: [minutes]
     FGM: [field goals, FG, shooting, from the field, from the floor]
@@ -27,10 +27,15 @@ vocabulary:
         beyond the arc,
         long range,
         from deep,
+        from distance,
+        from downtown,
+        the arc,
       ]
     FG3A:
       [
         three-point attempts,
+        three-pointers,
+        threes,
         3Pt,
         from three,
         three-point range,
@@ -38,26 +43,50 @@ vocabulary:
         beyond the arc,
         long range,
         from deep,
+        from distance,
+        from downtown,
+        the arc,
       ]
     FG3_PCT:
-      [three-point percentage, three-point range, three-point line, from three, beyond the arc, long range, from deep]
-    FTM: [free throws, FT, free throw line]
-    FTA: [free throw attempts, FT, free throw line]
-    FT_PCT: [free throw percentage, free throw line, charity stripe]
-    TEAM-PTS: [points, scored, final score]
+      [
+        three-point percentage,
+        three-point range,
+        three-point line,
+        from three,
+        beyond the arc,
+        long range,
+        from deep,
+        from distance,
+        the arc,
+      ]
+    FTM: [free throws, FT, free throw line, foul line, the line, charity stripe]
+    FTA: [free throw attempts, free throws, FT, free throw line, foul line, the line, charity stripe]
+    FT_PCT:
+      &free-throws [free throw percentage, free throw shooting, free throw line, foul line, the line, charity stripe]
+    TEAM-PTS: [points, scored, final score, win, victory, defeated, beat]
     TEAM-PTS_QTR1: [points, outscored]
     TEAM-PTS_QTR2: [points, outscored]
     TEAM-PTS_QTR3: [points, outscored]
     TEAM-PTS_QTR4: [points, outscored]
-    TEAM-REB: [rebounds, boards, out-rebounded]
+    TEAM-REB: [rebounds, boards, glass, out-rebounded]
     TEAM-AST: [assists]
-    TEAM-TOV: [turnovers]
+    TEAM-TOV: [turnovers, giveaways]
     TEAM-WINS: [wins, victories]
     TEAM-LOSSES: [losses]
     TEAM-FG_PCT: [field goal percentage, from the field, from the floor, shooting]
     TEAM-FG3_PCT:
-      [three-point percentage, three-point range, three-point line, from three, beyond the arc, long range, from deep]
-    TEAM-FT_PCT: [free throw percentage, free throw line, charity stripe]
+      [
+        three-point percentage,
+        three-point range,
+        three-point line,
+        from three,
+        beyond the arc,
+        long range,
+        from deep,
+        from distance,
+        the arc,
+      ]
+    TEAM-FT_PCT: *free-throws
   entities:
     Atlanta: [Hawks]
     Boston: [Celtics]
