@@ -9,7 +9,7 @@ import { filesIn, optionsFor, readSet } from './accuracy/records';
 import { MEASURES, row, shown, TITLES } from './accuracy/table';
 import { tally } from './accuracy/tally';
 import type { Choices, Schedule } from './weights/choices';
-import { attributions, FOLDS, foldOf, type LabelledSet, verdicts } from './weights/lessons';
+import { attributions, crossedSets, FOLDS, foldOf, type LabelledSet, verdicts } from './weights/lessons';
 
 /** Weights fitted to all the answers, and for each fold those fitted to the others. */
 interface Fit {
@@ -47,8 +47,9 @@ function fitted(choices: Choices, schedule: Schedule, base: Fit): Fit {
 // The verdicts learn from attributions that have not seen their answers, and so learn how far those can be trusted.
 const firstAttribution = fitted(attributions(sets, NO_FIT.folds), ATTRIBUTION, NO_FIT);
 const attribution = fitted(attributions(sets, firstAttribution.folds), ATTRIBUTION, NO_FIT);
-const firstVerdict = fitted(verdicts(sets, attribution.folds), VERDICT, attribution);
-const { whole, folds } = fitted(verdicts(sets, firstVerdict.folds), VERDICT, attribution);
+const taught = [...sets, ...crossedSets(sets, attribution.folds)];
+const firstVerdict = fitted(verdicts(taught, attribution.folds), VERDICT, attribution);
+const { whole, folds } = fitted(verdicts(taught, firstVerdict.folds), VERDICT, attribution);
 writeFileSync(WEIGHTS, `${JSON.stringify(whole, null, 2)}\n`);
 
 console.log(row(`${FOLDS}-fold cross-validation`, TITLES));

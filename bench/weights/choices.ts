@@ -71,13 +71,16 @@ export class Choices {
       slope.fill(0);
       for (let at = step % batches; at < choices.length; at += batches) addSlope(choices[at] as Packed, weights, slope);
       const pace = STEP * (1 - step / (rounds * batches));
-      weights.forEach((weight, id) => {
+      const bias = 1 - 0.999 ** (step + 1);
+      for (let id = 0; id < weights.length; id++) {
+        const weight = weights[id] ?? 0;
         const gradient = (slope[id] ?? 0) + (shrinkage * weight) / batches;
         const m = 0.9 * (mean[id] ?? 0) + 0.1 * gradient;
-        const v = 0.999 * (variance[id] ?? 0) + 0.001 * gradient ** 2;
-        [mean[id], variance[id]] = [m, v];
-        weights[id] = weight - (pace * m) / (Math.sqrt(v / (1 - 0.999 ** (step + 1))) + 1e-3);
-      });
+        const v = 0.999 * (variance[id] ?? 0) + 0.001 * gradient * gradient;
+        mean[id] = m;
+        variance[id] = v;
+        weights[id] = weight - (pace * m) / (Math.sqrt(v / bias) + 1e-3);
+      }
     }
     const sorted = <Value>(map: Map<string, Value>): [string, Value][] => [...map].sort(([a], [b]) => (a < b ? -1 : 1));
     const topics = sorted(this.ids).map(([topic, names]) => {

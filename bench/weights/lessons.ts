@@ -7,6 +7,7 @@ import type { Explanation } from '../../src/grounding/verdict/explanation';
 import { ERROR_TYPES } from '../../src/model/score';
 import type { LabelledAnswer } from '../accuracy/records';
 import { Choices } from './choices';
+import { CROSSED, crossedTwin } from './crossed-answers';
 
 /** Labelled answers with the contract that they are checked under. */
 export interface LabelledSet {
@@ -18,6 +19,8 @@ export interface LabelledSet {
 
 /** The answers are split into so many folds, so that each can be judged by weights that it had no part in. */
 export const FOLDS = 4;
+/** Two values change places far more rarely than an answer is clean. */
+const CROSSED_WEIGHT = 0.1;
 
 /** The fold of an answer. Those of one source document share one. */
 export function foldOf({ doc }: LabelledAnswer): number {
@@ -73,6 +76,20 @@ export function attributions(sets: readonly LabelledSet[], weights: readonly Wei
   return choices;
 }
 
+/** Twins of the clean answers in which two values have changed places, as few labelled answers have them. */
+export function crossedSets(sets: readonly LabelledSet[], weights: readonly Weights[]): LabelledSet[] {
+  return sets.map((set) => {
+    const answers: LabelledAnswer[] = [];
+    eachReviewed(
+      [set],
+      weights,
+      ({ faulty }) => faulty === false,
+      (answer, reviews) => answers.push(...crossedTwin(answer, reviews, answer.claim.answer.length)),
+    );
+    return { ...set, answers, weight: CROSSED_WEIGHT };
+  });
+}
+
 const isOfType = (it: Explanation, wanted: string): boolean =>
   it.outcome === 'wrong' && (it.types ?? [it]).some(({ type }) => type === wanted);
 
@@ -119,7 +136,7 @@ export function verdicts(sets: readonly LabelledSet[], weights: readonly Weights
       for (const error of faulty ? errors : []) {
         const review = culpritOf(reviews, error);
         const isTyped = (it: Explanation): boolean => isOfType(it, error.type);
-        if (!review) continue;
+        if (!review || (error.type === CROSSED && !review.inquire().crossing)) continue;
         const isKnown = ERROR_TYPES.some((type) => type === error.type);
         add(review, isKnown ? isTyped : ({ outcome }) => outcome === 'wrong');
         const [swap] = review.explanations.flatMap((it) => (it.outcome === 'wrong' && it.types ? [it] : []));

@@ -34,10 +34,10 @@ export function reviewAnswer(
   exchange: Exchange,
   scoring: Scoring,
 ): Review[] {
-  const { searches, presumed } = presume(figures, ledger, exchange, scoring);
+  const { searches, presumed, crossings } = presume(figures, ledger, exchange, scoring);
   const settings = searches.map(({ description }) => description.setting);
   const derived: (Operand | undefined)[] = [];
-  const about = caseOf(exchange, ledger, scoring, { searches, presumed, derived });
+  const about = caseOf(exchange, ledger, scoring, { searches, presumed, crossings, derived });
 
   const plainness = searches.filter(({ plain }) => plain).length / Math.max(1, searches.length - 1);
 
@@ -46,7 +46,8 @@ export function reviewAnswer(
     const company = companyOf(settings, presumed, index, description.hearing);
     const referents = attribute(suspects(), company, scoring);
     const holders = referents.filter(({ entry }) => fits.get(entry.fact) === 'same');
-    return { description, referents, holders, fits, company, bests: bestsOf(referents), plainness };
+    const crossing = crossings[index];
+    return { description, referents, holders, fits, company, crossing, bests: bestsOf(referents), plainness };
   }
 
   /** Of two figures in a row with one value, one may have taken the other's. */

@@ -6,6 +6,7 @@ import { readEvidence } from './evidence/evidence';
 import { excerpterFor } from './evidence/excerpt';
 import { LimitError, metricOf } from './evidence/fact';
 import { createLabelReader } from './evidence/label';
+import { rowNumbersIn } from './evidence/numbered-rows';
 import { readFigures } from './figures/figures';
 import { createGlossary, fieldKey } from './language/glossary';
 import { readPassage } from './language/passage';
@@ -48,7 +49,7 @@ export interface FigureCheck {
 const MAX_TEXT_LENGTH = 200_000;
 const MAX_FIGURES = 2000;
 /** So much of the text before an answer can say whom it is about. */
-const MAX_CONTEXT_LENGTH = 200;
+const MAX_CONTEXT_LENGTH = 400;
 /** Every figure is held against every fact, so this bounds the time of a check. */
 const MAX_COMPARISONS = 50_000_000;
 
@@ -110,15 +111,22 @@ export function checkerBy(
 
   function check({ question, answer, evidence, context = '' }: FigureClaim): FigureCheck {
     const asked = readPassage(question.slice(-MAX_TEXT_LENGTH), glossary);
-    const passage = readPassage(answer, glossary);
-    const prompt = { question: asked, context: glossary.read(context.slice(-MAX_CONTEXT_LENGTH)) };
+    let passage = readPassage(answer, glossary);
+    let prompt = { question: asked, context: glossary.read(context.slice(-MAX_CONTEXT_LENGTH)) };
     if (passage.quantities.length > MAX_FIGURES)
       throw new LimitError(`The answer states more than ${MAX_FIGURES} figures.`);
-    const figures = readFigures(passage, prompt);
+    let figures = readFigures(passage, prompt);
     const lone = evidence ? lonePeriodsIn(passage) : [];
     if (!figures.length && !lone.length) return conclude([]);
     const calls = evidence?.filter(({ kind }) => kind !== 'agent') ?? [];
     const ledger = readEvidence(calls, { glossary, label, excerpt: excerpterFor(figures) });
+    // Only the evidence tells that a number is the name of a row, and the texts are then read again.
+    const [told, given] = rowNumbersIn([passage, asked], ledger);
+    if (told?.length || given?.length) {
+      passage = readPassage(answer, glossary, told);
+      prompt = { ...prompt, question: { ...asked, words: readPassage(asked.text, glossary, given).words } };
+      figures = readFigures(passage, prompt);
+    }
     if (figures.length * ledger.facts.length > MAX_COMPARISONS) {
       throw new LimitError(
         `${figures.length} figures against ${ledger.facts.length} values are more than the ${MAX_COMPARISONS} comparisons of one check.`,

@@ -1,3 +1,4 @@
+import type { Owner } from '../evidence/directory';
 import type { Fact } from '../evidence/fact';
 import { chancesOf, type Points, type Scoring } from '../points';
 import type { Entry, Metric, Ownership } from './catalog';
@@ -52,12 +53,13 @@ export function suspectsOf(
   lineup: Lineup,
   fits: ReadonlyMap<Fact, Fit>,
   trail: Trail,
+  replaced: readonly Owner[],
   scoring: Scoring,
 ): Suspect[] {
   const { hearing, figure, periodFit } = description;
   const sense = description.setting.sense();
   const words = lineup.longNames.length ? withoutNames(hearing, lineup.longNames) : hearing;
-  const [lead, namings] = [leadOf(words, lineup, figure), namingsOf(hearing, lineup)];
+  const [lead, namings] = [leadOf(words, lineup, figure), namingsOf(hearing, lineup, replaced)];
   const sheets = new Map<Metric | Ownership, Points>();
   const suspects: Suspect[] = [];
   lineup.entries.forEach((entry, at) => {

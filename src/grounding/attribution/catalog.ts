@@ -68,7 +68,7 @@ const NO_DAYS: readonly Period[] = [];
 const CURRENT = 'current';
 const NUMBER_IN_A_NAME = /(?<!\d)\d{1,3}(?!\d)/g;
 /** Small words that tell one field from another. */
-const PARTICLE = /\b(?:before|after|through|our|us|their|delivered|reported|over|now)\b/g;
+const PARTICLE = /\b(?:before|after|through|our|us|their|declined|delivered|reported|over|now)\b/g;
 const MAX_SURROUNDINGS = 40;
 const MAX_ORDERED = 1000;
 
@@ -94,7 +94,9 @@ function holdingSections(facts: readonly Fact[]): Set<Label> {
     terms.length > 0 && period === NO_PERIOD && !terms.some((term) => isMeasure(term) || term === CURRENT);
   for (const { key, scope } of facts) {
     const section = scope.sections.at(-1);
-    if (!section || scope.names.length || scope.subjects.length || !key.terms.length || !isName(section)) continue;
+    // The rows of two lists may share a field and be different things, as deals and invoices are.
+    const isRow = scope.names.length > 0 && (scope.path.endsWith(']') || !scope.path.endsWith(section?.text ?? ''));
+    if (!section || isRow || scope.subjects.length || !key.terms.length || !isName(section)) continue;
     const first = firsts.get(key) ?? section;
     firsts.set(key, first);
     if (first !== section) holders.add(first).add(section);
@@ -170,11 +172,12 @@ export function createCatalog(ledger: Ledger): Catalog {
       above.fact.scope.surroundings === scope.surroundings;
     const [owners, period] = [ownersOf(scope), periodOf(fact)];
     const named = holders.size ? scope.sections.filter((label) => holders.has(label)) : [];
+    const sides = named.map(({ text, terms }) => ({ field: 'section', text, terms }));
     const entry: Entry = {
       fact,
       metric: sameColumn ? above.metric : metricOf(fact),
       ownership: named.length
-        ? ownershipOf([...named.map(({ text, terms }) => ({ field: 'section', text, terms })), ...owners])
+        ? ownershipOf(scope.names.length ? [...owners, ...sides] : [...sides, ...owners])
         : ownershipsByList(owners, () => ownershipOf(owners)),
       period,
       days: daysOf(scope),

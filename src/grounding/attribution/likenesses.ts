@@ -1,4 +1,5 @@
 import { isMeasure, relativesOf, resembles, type Word } from '../language/terms';
+import { remembered } from '../remembered';
 
 /** The words of an answer that are not a term, and may stand for it. */
 export interface Likenesses {
@@ -11,6 +12,12 @@ export interface Likenesses {
 }
 
 const NONE: readonly string[] = [];
+const SHORTEST_PART = 4;
+
+/** What a compound such as `pageviews` may end in. */
+const endingsOf = remembered((term): string[] =>
+  Array.from({ length: Math.max(0, term.length - 2 * SHORTEST_PART + 1) }, (_, at) => term.slice(at + SHORTEST_PART)),
+);
 
 function searchAmong(words: readonly Word[]): (term: string) => Likenesses {
   const [spoken, hinted] = [new Set<string>(), new Set<string>()];
@@ -43,7 +50,9 @@ function searchAmong(words: readonly Word[]): (term: string) => Likenesses {
     return {
       spoken: spoken.has(term),
       spellings,
-      relatives: relativesOf(term).filter((it) => spoken.has(it) || hinted.has(it)),
+      relatives: relativesOf(term)
+        .filter((it) => spoken.has(it) || hinted.has(it))
+        .concat(endingsOf(term).filter((it) => spoken.has(it))),
     };
   };
 }

@@ -49,11 +49,11 @@ function isHeard({ terms }: Owner, { said, mentionOf }: Hearing): boolean {
 }
 
 /** The namings around a figure. "Acme Marine" names the subsidiary, and not its parent Acme. */
-export function namingsOf(hearing: Hearing, lineup: Lineup): Namings {
+export function namingsOf(hearing: Hearing, lineup: Lineup, replaced: readonly Owner[]): Namings {
   const found: Naming[] = [];
   for (const owner of lineup.tellingOwners) {
     const naming = isHeard(owner, hearing) && namingOf(owner, hearing, lineup);
-    if (naming) found.push(naming);
+    if (naming && !(naming.mention.zone === 'context' && replaced.includes(owner))) found.push(naming);
   }
   if (!found.length) return found;
   const isPartOf = (short: Naming, long: Naming): boolean =>

@@ -4,10 +4,12 @@ import { isSmallCount, significantDigits } from '../figures/precision';
 import type { Passage } from '../language/passage';
 import type { Period } from '../language/period';
 import { chancesOf, type Scoring } from '../points';
+import { type Antecedents, antecedentsIn } from './antecedents';
 import { attribute, pointsOf, type Suspect, suspectsOf } from './attribution';
 import { type Candidates, candidateSearch } from './candidates';
 import { createCatalog, type Entry } from './catalog';
 import { type Company, companyOf } from './company-clues';
+import { type Crossing, crossingsOf } from './crossings';
 import { type Description, describe, isPlain, mayBePlain } from './description';
 import { hear } from './hearing';
 import { likenessesIn } from './likenesses';
@@ -29,6 +31,7 @@ export interface Presumption {
   readonly searches: readonly Search[];
   /** The fact that each figure is taken to be, until it is found wrong. */
   readonly presumed: (Entry | undefined)[];
+  readonly crossings: readonly (Crossing | undefined)[];
 }
 
 /** By how many points a fact may lag the best described, and still be presumed of a small count or a short number. */
@@ -102,7 +105,7 @@ export function presume(
   const settings = settingsOf(figures, answer, prompt.question);
   const presumed: (Entry | undefined)[] = [];
   let anchor: { sentence: Figure['sentence']; period: Period } | undefined;
-  let seen: { lineup: Lineup; sightings: Sighting[] } | undefined;
+  let seen: { lineup: Lineup; sightings: Sighting[]; antecedents: Antecedents } | undefined;
   const searches = settings.map((setting, index) => {
     const { figure } = setting;
     const period = anchor?.sentence === figure.sentence ? anchor.period : undefined;
@@ -112,8 +115,16 @@ export function presume(
     function suspects(): Suspect[] {
       if (scored) return scored;
       const own = lineup();
-      if (seen?.lineup !== own) seen = { lineup: own, sightings: sightingsIn(answer, own) };
-      scored = suspectsOf(description, own, fits, trailTo(setting, answer, seen.sightings), scoring);
+      if (seen?.lineup !== own)
+        seen = { lineup: own, sightings: sightingsIn(answer.words, own), antecedents: antecedentsIn(prompt, own) };
+      scored = suspectsOf(
+        description,
+        own,
+        fits,
+        trailTo(setting, answer, seen.sightings, seen.antecedents.latest),
+        seen.antecedents.replaced,
+        scoring,
+      );
       return scored;
     }
     const holders = facts.filter((fact) => fits.get(fact) === 'same').map(catalog.entryOf);
@@ -137,5 +148,5 @@ export function presume(
       anchor = { sentence: figure.sentence, period: entry.period };
     return { description, facts, lineup, fits, assumesScale, suspects, plain };
   });
-  return { searches, presumed: withoutExchanges(searches, presumed) };
+  return { searches, presumed: withoutExchanges(searches, presumed), crossings: crossingsOf(searches, presumed) };
 }

@@ -63,6 +63,7 @@ export function senseOf(
   passage: Passage,
   figure: Figure,
   role: string,
+  link: string,
   times: readonly NearbyTime[],
   previous?: Figure,
 ): Sense {
@@ -73,11 +74,22 @@ export function senseOf(
     `${leadOf(text, figure, 70).split(CLAUSE).at(-1)} ${text.slice(end, Math.min(reach.end, end + 30))}`.toLowerCase();
   const turn = TURNS.exec(clause);
   const sort = !unit ? (scale ? 'scaled number' : 'number') : SORTS.has(unit.dimension) ? unit.dimension : 'measure';
+  // "Passed 7-2" has two sides; "7-9 shots" is a part and its whole, or a range.
+  const isCounting = previous !== undefined && previous.digits < figure.digits;
   const isBare = !unit && !figure.layers[0]?.words.length && previous?.sentence === sentence;
   return {
     times,
     dating: datingOf(figure, times, passage),
-    turn: figure.extreme || (figure.paired && unit) ? 'a range' : turn ? (turn[1] ? 'to others' : 'to all') : '',
+    turn:
+      link === 'pair' && !isCounting
+        ? 'to the other side'
+        : figure.extreme || (figure.paired && unit)
+          ? 'a range'
+          : turn
+            ? turn[1]
+              ? 'to others'
+              : 'to all'
+            : '',
     when: WHENS[WHEN.exec(clause)?.findLastIndex(Boolean) ?? 0] ?? '',
     way: wayOf(text, figure),
     superlative: superlative ? (superlative[1] || superlative[2] ? 1 : -1) : 0,

@@ -1,4 +1,5 @@
 import type { Figure } from '../figures/figures';
+import { startsClause } from '../figures/phrases';
 import { inside } from '../language/outline';
 import type { Passage } from '../language/passage';
 import { hasCapital, isMeasure, type Word } from '../language/terms';
@@ -55,7 +56,7 @@ const LINKS: readonly (readonly [string, RegExp])[] = [
   ['arrow', /(?:→|->|➜)\W*$/],
   ['from', /(?:\bfrom|previously|\(was|having been|\bafter)(?: [a-z]+){0,2}\W*$/],
   ['versus', /\b(?:vs|versus|compared|against|than|ahead of|behind|above|below|short of)\b[^,;]{0,40}$/],
-  ['of', /^(?: [a-z]+){0,2} (?:out )?of(?: [a-z]+){0,2} $|^ ?\/ ?$/],
+  ['of', /^(?! (?:on|with) )(?: [a-z]+){0,2} (?:out )?of(?: [a-z]+){0,2} $|^ ?\/ ?$/],
   ['bracket', /^[^(]{0,30}\([^()]{0,20}$/],
   ['list', /^(?:,|,? and| &|[–-]) ?$/],
   ['or', /^,? or $/],
@@ -82,8 +83,11 @@ function linkOf(text: string, figure: Figure, before?: Figure): string {
     const gap = text.slice(Math.max(before.end, figure.start - 1000), figure.start);
     return gap.includes('\n\n') ? 'paragraph' : gap.includes('\n') ? 'line' : 'sentence';
   }
+  if (before.paired && figure.paired && !figure.unit && figure.start - before.end === 1)
+    return text[before.start - 1] === '(' && text[figure.end] === ')' ? 'pair in brackets' : 'pair';
   const between = text.slice(Math.max(before.end, figure.start - MAX_LINK), figure.start).replaceAll('*', '');
-  return LINKS.find(([, pattern]) => pattern.test(between))?.[0] ?? 'words';
+  const link = LINKS.find(([, pattern]) => pattern.test(between))?.[0] ?? 'words';
+  return link === 'list' && startsClause(text, before, figure) ? 'and' : link;
 }
 
 function roleOf(text: string, figure: Figure, link: string): Setting['role'] {
@@ -158,7 +162,7 @@ export function settingsOf(figures: readonly Figure[], passage: Passage, questio
       trend: side && side * wayOf(text, figure),
       claims,
       pattern: `${figure.unit?.dimension} ${figure.column ?? ''} ${role === 'past' ? 'level' : role} ${starts || link === 'cell' ? '' : link}`,
-      wording: (figure.layers[1]?.words ?? [])
+      wording: (figure.paired && !figure.unit ? [] : (figure.layers[1]?.words ?? []))
         .filter(({ term, text, start }) => term && (!hasCapital(text) || start < figure.sentence.start + 6))
         .map(({ term }) => term)
         .join(),
@@ -166,7 +170,7 @@ export function settingsOf(figures: readonly Figure[], passage: Passage, questio
         start: Math.max(figure.sentence.start, figure.start - 100),
         end: figure.reach.end,
       }).filter(({ start }) => start < figure.start || start >= figure.end),
-      sense: () => (sense ??= senseOf(passage, figure, role, times(), previous)),
+      sense: () => (sense ??= senseOf(passage, figure, role, link, times(), previous)),
     };
   });
 }

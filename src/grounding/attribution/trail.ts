@@ -3,6 +3,7 @@ import { inside } from '../language/outline';
 import type { Passage } from '../language/passage';
 import { hasCapital, isMeasure, type Word } from '../language/terms';
 import type { Points } from '../points';
+import type { Antecedents } from './antecedents';
 import type { Ownership } from './catalog';
 import type { Lineup } from './lineup';
 import type { Setting } from './setting';
@@ -17,14 +18,15 @@ export type Trail = readonly { readonly name: string; readonly topic: string; re
 
 const MAX_LOOK_BACK = 1200;
 const PRONOUN = /\b(?:it|its|they|their|them|he|his|she|her|those|that)\b/i;
+const PERSON = /\b(?:he|his|she|her)\b/i;
 const PERSONAL = /\b(?:he|his|she|her|your?)\b[^,;]*$/i;
 const INTRODUCES = /^[\s*]*(?:[a-z]+ ){0,3}(?:for|at|in|from|by|of|to|with|against|on) (?:the )?\**$|^[\s*]*\($/;
 
 const isAlone = (owner: Owner, namesakes: readonly Owner[]): boolean =>
   !namesakes.some((other) => other !== owner && other.field === owner.field);
 
-/** Where an answer names the owners of a lineup, in order. */
-export function sightingsIn({ words }: Passage, { tellingOwners }: Lineup): Sighting[] {
+/** Where some words name the owners of a lineup, in order. */
+export function sightingsIn(words: readonly Word[], { tellingOwners }: Lineup): Sighting[] {
   const byTerm = new Map<string, Owner[]>();
   for (const owner of tellingOwners)
     for (const term of new Set(owner.terms)) byTerm.set(term, [...(byTerm.get(term) ?? []), owner]);
@@ -45,8 +47,9 @@ export function trailTo(
   { figure, opening, claims }: Setting,
   { text, quantities }: Passage,
   sightings: readonly Sighting[],
+  antecedents: Antecedents['latest'],
 ): Trail {
-  if (!sightings.length) return [];
+  if (!sightings.length && !antecedents.length) return [];
   const { sentence, start, end } = figure;
   const trail: Trail[number][] = [];
   const note = (sighting: Sighting | undefined, topic: string, clue: string): void => {
@@ -55,7 +58,8 @@ export function trailTo(
   const isFigureBetween = (from: number, to: number): boolean =>
     inside(quantities, { start: from, end: to }).some(({ date }) => !date);
   const before = inside(sightings, { start: start - MAX_LOOK_BACK, end: start });
-  const hasPronoun = PRONOUN.test(text.slice(Math.max(sentence.start, start - 200), start));
+  const lead = text.slice(Math.max(sentence.start, start - 200), start);
+  const hasPronoun = PRONOUN.test(lead);
   const isPersonal = PERSONAL.test(text.slice(Math.max(sentence.start, start - 40), start));
   const line = text.lastIndexOf('\n', start);
   const fields = new Set<string>();
@@ -67,8 +71,8 @@ export function trailTo(
     )
       continue;
     const isPassed = isPersonal && !hasCapital(sighting.owner.text);
-    const pronoun = isPassed ? 'a thing last named, before he or she' : 'last named, before a pronoun';
-    const topic = fields.size ? 'last of its sort named' : hasPronoun || isPassed ? pronoun : 'last named';
+    const pointed = isPassed ? 'a thing last named, before he or she' : 'last named, before a pronoun';
+    const topic = fields.size ? 'last of its sort named' : hasPronoun || isPassed ? pointed : 'last named';
     const place =
       sighting.start >= sentence.start
         ? 'in the sentence'
@@ -80,6 +84,9 @@ export function trailTo(
     note(sighting, topic, isFigureBetween(sighting.end, start) ? `${place}, past a figure` : place);
     fields.add(sighting.owner.field);
   }
+  const pronoun = PERSON.test(lead) ? 'he or she' : hasPronoun ? 'a pronoun' : fields.size ? 'a name' : 'no name';
+  for (const { sighting, clue } of antecedents)
+    if (!fields.has(sighting.owner.field)) note(sighting, `named before the answer, then ${pronoun}`, clue);
   const subject = before.find((it) => it.start >= sentence.start);
   note(
     subject,

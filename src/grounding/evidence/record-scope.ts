@@ -30,7 +30,7 @@ const ROLES = [
     'noise',
     /^(?:url|uri|href|logo|icon|object|mime type|email|timestamp|cursor|status code|(?:total )?num rows)$|token$/,
   ],
-  ['id', /(?:^| )(?:id|ids|uuid|code|number|no|zip|phone)$/],
+  ['id', /(?:^| )(?:id|ids|uuid|code|number|no|zip|phone|last ?(?:four|4))$/],
   ['name', /(?:^| )name$|^(?:customer|account|company|client|entity|org|organi[sz]ation)$/],
 ] as const;
 type Role = (typeof ROLES)[number][0];
@@ -39,6 +39,7 @@ type Role = (typeof ROLES)[number][0];
 const isOtherTime = remembered((key) =>
   /last|prior|prev|next|since|start|compar|base|expir|renew|founded|launch|matur|peak/i.test(key),
 );
+const isBirthday = remembered((key) => /^dob$|birth/i.test(key));
 /** A field whose text may be a metric as well as a name. */
 const isOpenKey = remembered((key) => /^(?:|name|label|key|item|category)$/i.test(key));
 /** A field that says whether its record's values are real or expected, as `type: "forecast"` does. */
@@ -59,6 +60,13 @@ const isBare = ([key, value]: Field): boolean => typeof value === 'number' && /^
 /** Whether a text with a unit in brackets is a metric. With a currency it may be a name, as "Acme (USD)" is. */
 const isMeasured = ({ unit, suggests }: Label, fields: readonly Field[]): boolean =>
   unit !== undefined && (unit.dimension !== 'money' || suggests === 'money' || fields.some(isBare));
+
+/** Whether the field that opens a row is its number, as `truck: 12` is and `stops: 58` is not. */
+function numbersRow({ label }: Ledger, [key, value]: Field): boolean {
+  if (!/^[a-z]*[^\Ws]$/i.test(key) || !/^\d{1,6}$/.test(String(value))) return false;
+  const { terms, suggests, unit } = label(key);
+  return terms.length === 1 && !terms.some(isMeasure) && !suggests && !unit;
+}
 
 /** The key of a record about another company than the one around it. */
 export const RELATIVE =
@@ -117,6 +125,7 @@ export function recordScope(ledger: Ledger, fields: readonly Field[], parent: Sc
     if (role !== 'period' && isPlainNumber(value)) continue;
     // "CNY 10k" under a key for units is no amount.
     const cell = role === 'unit' && /\b10+ ?[km]/.test(String(value)) ? undefined : cellValue(ledger.dayFirst(value));
+    if (cell?.date && isBirthday(key)) continue;
     if (cell?.date && role !== 'period') days.push(cell.date);
     else if (cell) period = within(period, cell.date ?? numberedPeriod(key, cell.digits) ?? NO_PERIOD);
     // The fourth week of something is no place in the calendar, but tells its record from the others.
@@ -152,6 +161,9 @@ export function recordScope(ledger: Ledger, fields: readonly Field[], parent: Sc
       if (role === 'name' && / 20\d\d$/.test(value)) days.push({ year: Number(value.slice(-4)) });
     }
   }
+  const [first] = fields;
+  if (first && !names.length && period === NO_PERIOD && path.endsWith(']') && numbersRow(ledger, first))
+    names.push({ field: first[0], text: first.join(' ') });
   // The `parent` of `parent: { name, revenue }` says whose the revenue is, and is no part of the metric.
   const relation = names.length > 0 && sections.at(-1);
   if (relation && !relation.terms.some(isMeasure) && RELATIVE.test(relation.text)) {

@@ -42,7 +42,7 @@ export interface Figure extends Quantity, Wording {
 const MAX_PHRASES = 8;
 
 function figuresOfSentence(passage: Passage, sentence: Span, line: Line, outer: Surroundings): Figure[] {
-  const { text, words, mentions } = passage;
+  const { text, words, mentions, netResults } = passage;
   const phrases = phrasesOf(passage, sentence);
   const counterparts = counterpartsIn(passage, sentence);
   return gather(phrases, (phrase, index) => {
@@ -68,6 +68,7 @@ function figuresOfSentence(passage: Passage, sentence: Span, line: Line, outer: 
       };
       const counterpart = counterparts.get(quantity);
       const wording = wordingOf(text, quantity);
+      const net = netResults.find(({ start, end }) => start < quantity.start && quantity.start < end);
       const baseline =
         wording.baseline || (counterpart?.first !== undefined && wordingOf(text, counterpart.first).baseline);
       const step =
@@ -102,10 +103,10 @@ function figuresOfSentence(passage: Passage, sentence: Span, line: Line, outer: 
         paired: quantity.paired,
         alternative: quantity.alternative,
         date: quantity.date,
-        change: wording.change,
-        direction: wording.direction,
+        change: wording.change && !net,
+        direction: net ? undefined : wording.direction,
         side: wording.side,
-        outcome: wording.outcome,
+        outcome: net?.sign ?? wording.outcome,
         extreme: wording.extreme,
         part: wording.part,
         present: wording.present,

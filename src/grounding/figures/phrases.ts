@@ -23,6 +23,9 @@ const LINKING_WORD = /\b(?:to|on|at|in|of|for|across|over|by|per|an?|the|worth|u
 const OF_A_WHOLE = /^\** (?:out )?of (?:the |its |their |y?our )?\**$/;
 const PREDICATE =
   / (?:is|are|was|were|ha(?:ve|s|d)|(?:[a-z]{2,}ed|active|done|ready|live|met|won|lost)(?=[.,;)]|$| (?:in|on|by|so|at|and|to)\b))(?![a-z])/;
+const VERB_AFTER = /^\** (?:was|is|went|goes|will|has|came|comes|remains)\b/;
+/** What comes before amounts that are one subject together: "$5M and $6M was paid in…", "charges of $5M and $6M". */
+const OPENS_LIST = /(?:^|[.,:;\n]|\bof|\bwhich|\bthat|\bapproximately)[ *]*$/;
 const MAX_REACH = 300;
 const LIST_LINK = /^[\s*]*(?:,|,? ?and|&|\/)[\s*]*$/;
 
@@ -31,9 +34,18 @@ export function areListed(text: string, a: Span, b: Span): boolean {
   return b.start - a.end < 12 && LIST_LINK.test(text.slice(a.end, b.start));
 }
 
+/** In "…paid $83, and $286 was billed to the card" the second amount is the subject of a clause of its own. */
+export function startsClause(text: string, a: Span, b: Span): boolean {
+  return (
+    text.slice(a.end, b.start).includes('and') &&
+    VERB_AFTER.test(text.slice(b.end, b.end + 14)) &&
+    !OPENS_LIST.test(text.slice(Math.max(0, a.start - 12), a.start))
+  );
+}
+
 /** Whether two quantities are like items of one list. */
 export function areListedAlike(text: string, a: Quantity, b: Quantity): boolean {
-  return a.unit?.dimension === b.unit?.dimension && areListed(text, a, b);
+  return a.unit?.dimension === b.unit?.dimension && areListed(text, a, b) && !startsClause(text, a, b);
 }
 
 /** Divides a sentence so that each figure stands with the words that are about it. */

@@ -125,6 +125,8 @@ export const ABBREVIATIONS = `arr annual recurring revenue
   ltv lifetime
   clv lifetime
   hc employee
+  mql marketing qualified lead
+  mqls marketing qualified lead
   r&d research development
   g&a general administrative
   sg&a selling general administrative

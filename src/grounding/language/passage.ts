@@ -1,8 +1,9 @@
 import { gather, matchesOf } from '../lists';
 import { type Glossary, isAlias } from './glossary';
-import { inside } from './outline';
+import { type NetResult, netResultsIn } from './net-results';
+import { inside, type Span } from './outline';
 import { type Quantity, readQuantities } from './quantities';
-import { type Word, wordOf } from './terms';
+import { classOf, termOf, type Word, wordOf } from './terms';
 import { readTimeMentions, type TimeMention, withoutMentions } from './time-mentions';
 
 /** A text with its words, periods and quantities, each sorted by position. */
@@ -13,6 +14,7 @@ export interface Passage {
   readonly aliases: readonly Word[];
   readonly mentions: readonly TimeMention[];
   readonly quantities: readonly Quantity[];
+  readonly netResults: readonly NetResult[];
 }
 
 const IN_PASSING =
@@ -34,14 +36,14 @@ function leadsToDate(text: string, { term, end }: Word): boolean {
   return (term === 'year' || term === 'quarter') && text.startsWith(' ended', end);
 }
 
-/** Reads a text once, for everything that later steps look up in it. */
-export function readPassage(text: string, glossary: Glossary): Passage {
+/** Reads a text for everything that later steps look up in it. The numbers at `names` are read as words. */
+export function readPassage(text: string, glossary: Glossary, names: readonly Span[] = []): Passage {
   const mentions = readTimeMentions(text);
   const all = glossary.read(withoutMentions(text, mentions));
   const aliases = all.filter(({ term }) => isAlias(term));
   const read = readQuantities(text, mentions);
   // A number inside a metric's own name, as in "30-day retention", is no figure.
-  const named = new Set(gather(aliases, (alias) => inside(read, alias)));
+  const named = new Set(gather([...aliases, ...names], (name) => inside(read, name)));
   const stated = read.filter((quantity) => !named.has(quantity));
   const quantities = [...stated, ...articlesAsOne(text, aliases, stated)].sort((a, b) => a.start - b.start);
   const numerals = new Set(gather(quantities, (quantity) => inside(all, quantity)));
@@ -54,12 +56,18 @@ export function readPassage(text: string, glossary: Glossary): Passage {
         : inside(all, { start: index, end: index + found.length }),
     ),
   );
+  const netResults = netResultsIn(text);
+  // Such a phrase names neither of its two sides, but what is left of them.
+  const netted = new Set(
+    gather(netResults, (phrase) => inside(all, phrase).filter(({ term }) => classOf(term) === 'money')),
+  );
   const words: Word[] = [];
   for (const word of all) {
     if (numerals.has(word) && !isAlias(word.term)) continue;
     const { term, start, end, hint } = word;
     if (leadsToDate(text, word)) words.push(wordOf('', word.text, start, end, term === 'end' ? term : ''));
+    else if (netted.has(word)) words.push(wordOf(termOf('profit'), word.text, start, end));
     else words.push(passing.has(word) ? wordOf(term, word.text, start, end, hint, true) : word);
   }
-  return { text, words, aliases, mentions, quantities };
+  return { text, words, aliases, mentions, quantities, netResults };
 }

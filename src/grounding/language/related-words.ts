@@ -114,4 +114,13 @@ export const RELATED = `revenue bookings invoice billings: cost paid business so
   autumn: fall
   potential estimated: opportunity
   exceeded: over above beyond
-  opening: began started`;
+  opening: began started
+  hire: joined recruited onboarded new
+  accepted: converted won agreed signed
+  declined rejected: refused
+  lifetime: since ever overall total
+  price: trading sold
+  counted: found
+  7 d7: week
+  30 d30: month
+  1d d1: day`;

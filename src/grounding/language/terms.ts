@@ -29,7 +29,7 @@ export function stem(word: string): string {
   const lower = word.toLowerCase();
   const plain = /[^ -~]/.test(lower) ? lower.normalize('NFKD').replace(/\p{M}/gu, '') : lower;
   if (plain.length <= 3 || !/(?:[sdeg]|(.)\1)$/.test(plain)) return plain;
-  const singular = plain.replace(/ies$/, 'y').replace(/([^su])s$/, '$1');
+  const singular = plain.replace(/ie[sd]$/, 'y').replace(/([^su])s$/, '$1');
   return singular.replace(/(?<=.{3})(?:ing|ed|e)$/, '').replace(/(?<=..)([b-df-hj-np-tv-z])\1$/, '$1');
 }
 

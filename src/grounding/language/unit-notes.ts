@@ -19,7 +19,7 @@ const SCALE_LETTER = new RegExp(
 
 const NO_NOTE = /\bexcept\b[^)]*|\bper [$€£][\dmk]+\b/gi;
 /** A band of ages (`days_31_60`) and a price per unit (`bill_rate_hr`) name a time, and are not measured in it. */
-const NO_DURATION = /\bdays \d+ (?:\d+|plus)\b|\b(?:rate|price|fee|cost|wage) (?:hr|hour|mo|yr|wk)$/i;
+const NO_DURATION = /\bdays \d+ (?:\d+|plus)\b|\b(?:(?:rate|price|fee|cost|wage)|per [a-z]+) (?:hr|hour|mo|yr|wk)$/i;
 
 /** The currency and scale in a caption such as "(in thousands of USD)" or "€M". */
 export function moneyNote(text: string): UnitNote {

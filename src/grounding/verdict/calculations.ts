@@ -58,6 +58,7 @@ export function calculations(inquiry: Inquiry, about: Case): Explanation[] {
   const isSlight =
     figure.unit?.dimension !== 'percent' &&
     !isMove &&
+    !(allows && figure.paired && !isSmallCount(figure)) &&
     (isSmallCount(figure) ? !ownCues.size : significantDigits(figure) < 2 && !cues.size);
   if (isSlight && !hasMates) return [];
   // A round number in a suggestion is hardly the end of a long search.
@@ -142,6 +143,7 @@ export function calculations(inquiry: Inquiry, about: Case): Explanation[] {
   for (const operation of ownCues) shared.add('calculation', `word for ${operation}`);
   shared.add('calculation', 'chance of the likeliest fact', referents[0]?.chance ?? 0);
   shared.addAll('calculation', {
+    'a field has its very value': !isRound(figure) && holders.some(({ entry }) => !entry.fact.scope.prose),
     'in points': isInPoints(figure),
     'off a mark': figure.side !== undefined,
     'per a span': figure.per !== undefined,
@@ -161,7 +163,13 @@ export function calculations(inquiry: Inquiry, about: Case): Explanation[] {
     const { value, kind } = derivation;
     const points = scoring();
     points.include(shared);
-    addDerivationClues(points, reckoning, inquiry, { ownCues, isMove, stated, described });
+    addDerivationClues(points, reckoning, inquiry, {
+      ownCues,
+      isMove,
+      stated,
+      described,
+      isAllowed: isAllowed(derivation),
+    });
     const operand = { value, kind };
     const wrong = (type: ErrorType, finding: () => Finding): Explanation => ({
       outcome: 'wrong',

@@ -2,6 +2,7 @@ import type { Entry } from '../attribution/catalog';
 import type { Presumption } from '../attribution/presumption';
 import type { Ledger } from '../evidence/fact';
 import type { Figure, Prompt } from '../figures/figures';
+import { inside } from '../language/outline';
 import type { Passage } from '../language/passage';
 import { isDated, type Period } from '../language/period';
 import { type Quantity, readQuantities } from '../language/quantities';
@@ -31,7 +32,7 @@ export interface Case {
   readonly operandsNear: (figure: Figure) => Operand[];
   /** The numbers of a figure's kind in the sentence, list or column that leads up to it. */
   readonly listedWith: (figure: Figure) => Operand[];
-  /** Whether the question or a label of the evidence has a term. */
+  /** Whether the question, the vocabulary or a label of the evidence has a term. */
   readonly knows: (term: string) => boolean;
   /** The words and the dates of earlier turns. */
   readonly earlierTopics: () => { readonly terms: ReadonlySet<string>; readonly periods: readonly Period[] };
@@ -108,6 +109,7 @@ export function caseOf(
   function knownTerms(): Set<string> {
     const metrics = new Set(gather(searches, ({ lineup }) => lineup().metrics));
     return new Set([
+      ...gather(answer.aliases, (alias) => inside(answer.words, alias)).map(({ term }) => term),
       ...question.words.map(({ term }) => term),
       ...gather([...metrics], ({ terms, sections, surroundings }) => [...terms, ...sections, ...surroundings]),
     ]);

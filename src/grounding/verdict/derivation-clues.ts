@@ -13,6 +13,7 @@ interface Circumstances {
   /** The operations that its own words name. */
   readonly ownCues: ReadonlySet<Operation>;
   readonly isMove: boolean;
+  readonly isAllowed: boolean;
   readonly stated: readonly Operand[];
   /** The facts that its words describe best, best first. */
   readonly described: readonly Fact[];
@@ -23,7 +24,7 @@ export function addDerivationClues(
   points: Points,
   { derivation, cued, round, coincidences, loose }: Reckoning,
   inquiry: Inquiry,
-  { ownCues, isMove, stated, described }: Circumstances,
+  { ownCues, isMove, stated, described, isAllowed }: Circumstances,
 ): void {
   const { description, referents, company } = inquiry;
   const { figure } = description;
@@ -46,6 +47,7 @@ export function addDerivationClues(
   const share = (test: (operand: Operand) => unknown): number => operands.filter(test).length / operands.length;
   points.addAll('derivation', {
     [round]: true,
+    [`${round}, allowed`]: isAllowed,
     surprise: Math.min(-Math.log(coincidences + 1e-4), 7) / 3,
     'hardly by chance': coincidences < 0.03 && !loose,
     'well by chance': coincidences > 0.25,

@@ -1,5 +1,5 @@
 import type { Description } from '../attribution/description';
-import type { Fact } from '../evidence/fact';
+import type { Fact, Scope } from '../evidence/fact';
 import type { Label } from '../evidence/label';
 import { termsIn } from '../language/terms';
 import {
@@ -14,6 +14,7 @@ import {
 } from './derivations';
 import { haveLikeKeys } from './operands';
 import { recordTotals } from './record-totals';
+import { runningTotals } from './running-totals';
 
 /** The numbers that a calculation may have used. */
 export interface Material {
@@ -47,13 +48,17 @@ const haveSameTerms = ({ terms: a }: Label, { terms: b }: Label): boolean =>
 const areAlike = (a: readonly Label[], b: readonly Label[]): boolean =>
   a === b || termsIn(a).join() === termsIn(b).join();
 
+/** Named records side by side, as `buyer` and `seller` are, hold the same things under different keys. */
+const areSides = (a: Scope, b: Scope): boolean =>
+  a.parent === b.parent && [a, b].every(({ names, path }) => names.length > 0 && !path.endsWith(']'));
+
 function haveSameMetric({ key, scope }: Fact, other: Fact): boolean {
   const theirs = other.scope;
   return (
     scope.tool === theirs.tool &&
     haveSameTerms(key, other.key) &&
     areAlike(scope.subjects, theirs.subjects) &&
-    areAlike(scope.sections, theirs.sections)
+    (areAlike(scope.sections, theirs.sections) || areSides(scope, theirs))
   );
 }
 
@@ -191,6 +196,9 @@ export function* roundsOf(description: Description, material: Material, offer: O
   const isTwin = (a: Operand, b: Operand): boolean => (a === close[0] || a === close[1]) && areTwins(a, b);
   const nearPairs = tryPairs(pairsOf(near, close.length), isTwin, offer);
   for (const a of close.slice(0, 2)) for (const b of unshown.slice(4)) if (areTwins(a, b)) pair(a, b, offer);
+  for (const [a, b] of pairsOf(mates.slice(0, MAX_OPERANDS), close.length)) if (areTwins(a, b)) pair(a, b, offer);
+  yield 'running total';
+  runningTotals(material.facts, operandFor, offer);
   yield 'pair';
   const unrelated = tryPairs(nearPairs, related, offer);
   for (const day of days) for (const other of unshown.slice(0, 4)) pair(day, other, offer);

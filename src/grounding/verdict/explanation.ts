@@ -2,6 +2,7 @@ import type { ErrorType, Finding } from '../../model/score';
 import type { Referent, Source } from '../attribution/attribution';
 import type { Entry } from '../attribution/catalog';
 import type { Company } from '../attribution/company-clues';
+import type { Crossing } from '../attribution/crossings';
 import type { Description } from '../attribution/description';
 import type { Fit } from '../attribution/value-fit';
 import type { Fact } from '../evidence/fact';
@@ -17,6 +18,7 @@ export interface Inquiry {
   readonly holders: readonly Referent[];
   readonly fits: ReadonlyMap<Fact, Fit>;
   readonly company: Company;
+  readonly crossing?: Crossing;
   /** The share of the answer's other figures that are plainly what their words say. */
   readonly plainness: number;
   /** The most points that any of them has from each source. */

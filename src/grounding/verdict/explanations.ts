@@ -5,6 +5,7 @@ import { isPlainAdvice } from './advice';
 import { calculations } from './calculations';
 import { carryOver } from './carry-overs';
 import type { Case } from './case';
+import { crossedValues } from './crossed-values';
 import { isYardstick, repeats } from './excuses';
 import { type Explanation, type Inquiry, logOf } from './explanation';
 import { addFigureClues, addReferentClues } from './figure-clues';
@@ -74,7 +75,12 @@ export function explanationsOf(
     return [{ outcome: 'unsettled', points: about.scoring() }];
   const plainError = foreignMetric(inquiry, about) ?? plainErrorOf(inquiry, about) ?? carryOver(inquiry, about);
   if (plainError) return [plainError];
-  const labels = [...mislabels(inquiry, about), ...strayUnits(inquiry, about), ...unseenRuns(inquiry, about)];
+  const labels = [
+    ...mislabels(inquiry, about),
+    ...crossedValues(inquiry, about),
+    ...strayUnits(inquiry, about),
+    ...unseenRuns(inquiry, about),
+  ];
   if (held > LIKELY) return labels.length ? [...faithful(inquiry, about), ...labels] : grounded(holder?.entry);
   return [
     ...faithful(inquiry, about),

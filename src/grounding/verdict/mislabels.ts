@@ -19,11 +19,11 @@ const PARTY = /name|account|customer|company|client|entity|org|region|country|re
 const MAX_NAMES = 2000;
 
 /** The name that stands nearest to the figure is none of the fact's, and the fact's own stands further off. */
-function ofOwner(description: Description, entry: Entry, { ledger, answer }: Case): Mislabel | undefined {
+function ofOwner(description: Description, entry: Entry, { ledger }: Case): Mislabel | undefined {
   const { figure, hearing, rankOf } = description;
   const { fact, metric, ownership } = entry;
-  const group = otherGroup(description, fact, ledger, answer);
-  if (group) return { type: 'wrong_entity', toldAs: group, signs: { group: true } };
+  const group = otherGroup(description, fact, ledger);
+  if (group) return group;
   const owner = ownership.owners.find(({ field }) => PARTY.test(field));
   if (!owner?.terms.length || owner.terms.every(description.isInSentence)) return undefined;
   const known = [termsIn(ownership.owners), metric.terms, metric.sections, metric.surroundings];

@@ -45,6 +45,13 @@ function standsUnread(figure: Figure, { texts }: Ledger): boolean {
   });
 }
 
+/** Whether a bare run of digits is the number in an id, as in "certificate 4615129" for `certificate_4615129`. */
+function isPartOfId({ text, unit, layers }: Figure, { texts }: Ledger): boolean {
+  if (unit || !/^\d{5,}$/.test(text) || layers[0]?.words.some(({ text }) => text.endsWith('s'))) return false;
+  const id = new RegExp(`[a-z][_#-]?${text}(?!\\d)`, 'i');
+  return texts().some((result) => result.includes(text) && id.test(result));
+}
+
 /** Whether a short result has a date, or a length of time as the name of a step ("after month 18"), of which no fact was made. */
 function isMentioned({ date, unit, digits }: Figure, { texts, facts }: Ledger): boolean {
   if (!date && unit?.dimension !== 'time') return false;
@@ -69,6 +76,7 @@ export function isLeftOpen(figure: Figure, fits: ReadonlyMap<Fact, Fit>, ledger:
     !figure.scale && (!figure.unit || figure.unit.dimension === 'time') && ledger.arguments.includes(figure.digits);
   return (
     isSetting ||
+    isPartOfId(figure, ledger) ||
     (fits.size
       ? isInCents(figure, fits, ledger)
       : standsUnread(figure, ledger) || isMentioned(figure, ledger) || hasOpenReading(figure, ledger.facts))

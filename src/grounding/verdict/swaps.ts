@@ -7,6 +7,7 @@ import { kinshipOf, orderOf, relationOf } from '../attribution/relations';
 import { type Fit, scaleOf } from '../attribution/value-fit';
 import { calendarAgreement } from '../language/period';
 import { classOf, relativesOf, termsIn } from '../language/terms';
+import type { Points } from '../points';
 import type { Case } from './case';
 import { typesOf } from './error-type';
 import type { Explanation, Inquiry } from './explanation';
@@ -97,6 +98,17 @@ export function swapOf(inquiry: Inquiry, about: Case, holder: Referent, rival: R
   }
   points.add('swap, relation', relationOf(held, meant));
   addContestClues(points, description, held, meant);
+  return asSwap(description, about, points, holder, rival);
+}
+
+/** A swap with some points, under the likeliest of the types that it can have. */
+export function asSwap(
+  description: Description,
+  about: Case,
+  points: Points,
+  holder: Referent,
+  rival: Referent,
+): Explanation {
   const types = typesOf(description, holder, rival, about);
   const { type } = types.reduce((best, it) => (it.points.total > best.points.total ? it : best));
   return {
@@ -104,8 +116,8 @@ export function swapOf(inquiry: Inquiry, about: Case, holder: Referent, rival: R
     type,
     types,
     points,
-    meant,
-    finding: () => misattributed(description, type, held.fact, meant.fact),
+    meant: rival.entry,
+    finding: () => misattributed(description, type, holder.entry.fact, rival.entry.fact),
   };
 }
 
