@@ -8,9 +8,9 @@ import { LimitError, metricOf } from './evidence/fact';
 import { createLabelReader } from './evidence/label';
 import { rowNumbersIn } from './evidence/numbered-rows';
 import { readFigures } from './figures/figures';
+import { bareText, placedIn } from './language/bare-text';
 import { createGlossary, fieldKey } from './language/glossary';
 import { readPassage } from './language/passage';
-import { placedIn, withoutCodes } from './language/terminal-codes';
 import { type Scoring, scoringBy } from './points';
 import type { Derivation, Operand } from './verdict/derivations';
 import { inventedPeriods, lonePeriodsIn } from './verdict/lone-periods';
@@ -154,8 +154,13 @@ export function checkerBy(
     if (claim.answer.length > MAX_TEXT_LENGTH)
       return unscored(`The answer is longer than ${MAX_TEXT_LENGTH} characters.`);
     try {
-      const answer = withoutCodes(claim.answer);
-      const result = check({ ...claim, answer });
+      const answer = bareText(claim.answer);
+      const result = check({
+        ...claim,
+        answer,
+        question: bareText(claim.question),
+        context: bareText(claim.context ?? ''),
+      });
       if (answer === claim.answer) return result;
       return {
         ...result,

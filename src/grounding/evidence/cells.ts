@@ -1,3 +1,4 @@
+import { bareText } from '../language/bare-text';
 import type { Period } from '../language/period';
 import { dateQuantity, type Quantity, readQuantities } from '../language/quantities';
 import { jointPeriod, readTimeMentions, withoutMentions } from '../language/time-mentions';
@@ -27,8 +28,8 @@ export function isPlainNumber(cell: string | number): boolean {
 /** The number or the day that a cell holds, when it holds nothing else. */
 export function cellValue(cell: unknown): CellValue | undefined {
   if (typeof cell === 'number') return Number.isFinite(cell) ? { digits: cell } : undefined;
-  if (typeof cell !== 'string' || cell.length > MAX_CELL_LENGTH || !/\d/.test(cell)) return undefined;
-  return PLAIN_NUMBER.test(cell) ? { digits: Number(cell) } : writtenValue(cell);
+  if (typeof cell !== 'string' || cell.length > MAX_CELL_LENGTH || !/[\d０-９]/.test(cell)) return undefined;
+  return PLAIN_NUMBER.test(cell) ? { digits: Number(cell) } : writtenValue(bareText(cell));
 }
 
 const writtenValue = remembered((cell): CellValue | undefined => {

@@ -64,7 +64,7 @@ function withoutHtml(text: string): string {
 }
 
 /** A text without what only dresses it: HTML, a byte order mark, drawn boxes and the layout of expanded records. */
-export function plainText(written: string): string {
+export function withoutMarkup(written: string): string {
   const text = withoutHtml(written)
     .replace(/\r\n?/g, '\n')
     .replace(/^\uFEFF?(?:sep=.\n)?/, '')

@@ -8,7 +8,7 @@ import { isAmount } from './grid-header';
 import { fromKeyLines } from './key-lines';
 import { type Label, NO_LABEL } from './label';
 import { LITERAL_START, literalAt } from './literals';
-import { fromXml, plainText } from './markup';
+import { fromXml, withoutMarkup } from './markup';
 import { readProse } from './prose-facts';
 import { isNested } from './record-forms';
 import { type Field, recordScope, roleOf, soleMention } from './record-scope';
@@ -132,7 +132,7 @@ export function readText(ledger: Ledger, key: string, text: string, scope: Scope
   }
   // JSON that was encoded twice is a string in quotes.
   const encoded = /^"[[{]/.test(text) ? unwrapJson(`[${text}]`) : undefined;
-  for (const part of Array.isArray(encoded) ? [String(encoded[0])] : plainText(text).split(/```\w*/)) {
+  for (const part of Array.isArray(encoded) ? [String(encoded[0])] : withoutMarkup(text).split(/```\w*/)) {
     const data = fromXml(part) ?? unwrapJson(part);
     if (data === part) readLines(ledger, label, part, scope, readData);
     else readData(data, scope);

@@ -52,7 +52,8 @@ function nameOf({ ownersOf }: Description, fact: Fact, other?: Fact): string {
   const shared = new Set(other ? ownersOf(other.scope).map(({ text }) => text) : []);
   const owner = owners.find(({ text }) => !shared.has(text)) ?? owners[0];
   const period = describePeriod(periodOf(fact));
-  const whose = owner && (/^\d+$/.test(owner.text) ? `${owner.field.replace(/^argument /, '')} ${owner.text}` : owner.text);
+  const whose =
+    owner && (/^\d+$/.test(owner.text) ? `${owner.field.replace(/^argument /, '')} ${owner.text}` : owner.text);
   return `${metric || 'the value'}${whose ? ` of ${whose}` : ''}${period && !fact.date ? ` (${period})` : ''}`;
 }
 

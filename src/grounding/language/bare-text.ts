@@ -2,13 +2,17 @@ import type { Span } from './outline';
 
 const ESCAPE = '\u001b';
 const CODE = new RegExp(`${ESCAPE}\\[[\\d;:?]*[A-Za-z]`, 'g');
+const DRESSED = new RegExp(`[${ESCAPE}０-９]`);
+const FULL_WIDTH = /[！-～￠-￦]/g;
 
-/** A text without the codes that colour it in a terminal. */
-export function withoutCodes(text: string): string {
-  return text.includes(ESCAPE) ? text.replace(CODE, '') : text;
+/** A text without the codes that colour it in a terminal, and with full-width numbers at their usual width. */
+export function bareText(text: string): string {
+  if (!DRESSED.test(text)) return text;
+  // Character by character, so that every other one keeps its place.
+  return text.replace(CODE, '').replace(FULL_WIDTH, (wide) => wide.normalize('NFKC').charAt(0));
 }
 
-/** Moves spans of `withoutCodes(text)` to their places in the text itself. */
+/** Moves spans of `bareText(text)` to their places in the text itself. */
 export function placedIn<Item extends Span>(text: string, spans: readonly Item[]): Item[] {
   let removed = 0;
   // Where each code stood in the bare text, and how far everything after it has moved.

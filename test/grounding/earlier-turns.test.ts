@@ -1,0 +1,37 @@
+// Whom a follow-up is about.
+import { checkFigures } from '../../src/grounding/check-figures';
+
+const output = [
+  { rep: 'Dana Wu', region: 'West', bookings_usd: 5_200_000 },
+  { rep: 'Omar Haddad', region: 'East', bookings_usd: 4_100_000 },
+  { rep: 'Ines Costa', region: 'West', bookings_usd: 3_650_000 },
+  { rep: 'Piet Smit', region: 'North', bookings_usd: 2_870_000 },
+];
+
+function typesAfter(context: string, question: string, answer: string) {
+  const { verdict, findings } = checkFigures({ context, question, answer, evidence: [{ name: 'reps', output }] });
+  return [verdict, ...findings.map(({ type }) => type)];
+}
+
+describe('a question that turns to another owner', () => {
+  const context = 'How did Dana Wu do this year?';
+
+  test("is answered with that owner's value", () => {
+    expect(typesAfter(context, 'And Omar?', 'He booked $4.1M.')).toEqual(['pass']);
+  });
+
+  test("is not answered with the earlier owner's", () => {
+    expect(typesAfter(context, 'And Omar?', 'He booked $5.2M.')).toEqual(['fail', 'wrong_entity']);
+  });
+});
+
+test('a pronoun stands for the owner of the turn before', () => {
+  const context = 'Tell me about Ines Costa.';
+  expect(typesAfter(context, 'What did she book?', 'She booked $3.65M.')).toEqual(['pass']);
+  expect(typesAfter(context, 'What did she book?', 'She booked $2.87M.')).toEqual(['fail', 'wrong_entity']);
+});
+
+test("a member's value is not told for another group", () => {
+  expect(typesAfter('', 'Who sold most?', 'Dana Wu booked $5.2M for West.')).toEqual(['pass']);
+  expect(typesAfter('', 'Who sold most?', 'Dana Wu led the East team with $5.2M.')).toEqual(['fail', 'wrong_entity']);
+});
