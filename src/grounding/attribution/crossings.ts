@@ -1,3 +1,4 @@
+import { sameCurrency } from '../language/units';
 import { pointsOf } from './attribution';
 import type { Entry } from './catalog';
 import type { Description } from './description';
@@ -19,7 +20,8 @@ const [LEAST_GAIN, MOST_LOSS] = [0.5, 3];
 
 /** Whether two figures can be of one kind. A bare amount may borrow the unit of the other. */
 function areAlike({ description: { figure: a } }: Search, { description: { figure: b } }: Search): boolean {
-  return a.unit && b.unit ? a.unit.dimension === b.unit.dimension : !a.date && !b.date;
+  if (!a.unit || !b.unit) return !a.date && !b.date;
+  return a.unit.dimension === b.unit.dimension && (a.unit.dimension !== 'money' || sameCurrency(a.unit, b.unit));
 }
 
 function gainOf({ suspects }: Search, from: Entry, to: Entry): number {
