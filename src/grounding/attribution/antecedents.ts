@@ -1,6 +1,7 @@
 import type { Owner } from '../evidence/directory';
 import type { Prompt } from '../figures/figures';
 import type { Lineup } from './lineup';
+import { SUPERLATIVE } from './sense';
 import { type Sighting, sightingsIn } from './trail';
 
 /** Whom the question and the text before it leave under discussion when the answer begins. */
@@ -13,6 +14,12 @@ export interface Antecedents {
 
 /** More owners of one sort than this are members, such as people, rather than the groups they belong to. */
 const FEW = 3;
+/** A question that picks its owner by a description, unless it points back as "its largest deal" does. */
+const PICKS = new RegExp(
+  `${SUPERLATIVE.source}|\\b(?:(?:an)?others?|next|else|rest|runner-up|which|who|any|fewest|cheapest)\\b`,
+  'i',
+);
+const POINTS_BACK = /\b(?:it|its|they|their|he|his|she|her(?= \w))\b/i;
 
 /** The antecedents among the owners of a lineup. */
 export function antecedentsIn({ question, context }: Prompt, lineup: Lineup): Antecedents {
@@ -23,11 +30,12 @@ export function antecedentsIn({ question, context }: Prompt, lineup: Lineup): An
   for (const sighting of inQuestion)
     if (ofSort(asked, sighting.owner).length === 1)
       latest.set(sighting.owner.field, { sighting, clue: 'in the question' });
+  const picksAnew = PICKS.test(question.text) && !POINTS_BACK.test(question.text);
   const replaced: Owner[] = [];
   for (const sighting of context.length ? sightingsIn(context, lineup) : []) {
     const { owner, oblique } = sighting;
     const [named, another] = ofSort(asked, owner);
-    if (named && !another) replaced.push(...(named === owner ? [] : [owner]));
+    if (named ? !another : picksAnew) replaced.push(...(named === owner ? [] : [owner]));
     else if (!oblique) {
       const clue = ofSort(lineup.tellingOwners, owner).length > FEW ? 'one of many' : 'one of few';
       latest.set(owner.field, { sighting, clue });

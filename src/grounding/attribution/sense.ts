@@ -25,7 +25,8 @@ export interface Sense {
   readonly topics: Readonly<Record<'time' | 'unit' | 'guess' | 'size' | 'openSize', string>>;
 }
 
-const SUPERLATIVE =
+/** Words that single out the largest, which are captured, or the smallest. */
+export const SUPERLATIVE =
   /\b(?:(larg|bigg|high|strong|fast|long|old|b)est|(leads?|led|top|most|peak\w*)|(?:small|low|weak|slow|short)est|worst|least|trails?)\b/i;
 const TURNS = /\b(?:(other|another|elsewhere|rest|remaining|next)|(only|both|all|each|either|every))\b/;
 const WHEN =

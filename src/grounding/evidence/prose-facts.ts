@@ -1,5 +1,6 @@
 import { CLOSENESS, type Figure, type Layer, readFigures } from '../figures/figures';
 import { areListedAlike } from '../figures/phrases';
+import { bareText } from '../language/bare-text';
 import { hasNumberWord } from '../language/number-words';
 import { inside } from '../language/outline';
 import { type Passage, readPassage } from '../language/passage';
@@ -122,7 +123,7 @@ function factsOf(passage: Passage, figures: readonly Figure[], parent: Scope, le
 /** Adds the figures of running text as facts, read as an answer's are. */
 export function readProse(ledger: Ledger, key: Label, whole: string, scope: Scope): void {
   const text = ledger
-    .excerpt(whole)
+    .excerpt(bareText(whole))
     .replace(STAMP, '')
     .replace(/\bmay(?= \d\d?\b(?!%|[.,]\d))/g, 'May');
   if (key.period.day) ledger.dates.push(key.period);

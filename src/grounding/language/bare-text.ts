@@ -5,11 +5,16 @@ const CODE = new RegExp(`${ESCAPE}\\[[\\d;:?]*[A-Za-z]`, 'g');
 const DRESSED = new RegExp(`[${ESCAPE}０-９]`);
 const FULL_WIDTH = /[！-～￠-￦]/g;
 
-/** A text without the codes that colour it in a terminal, and with full-width numbers at their usual width. */
+/** A text without the codes that colour it in a terminal. */
+export function withoutCodes(text: string): string {
+  return text.includes(ESCAPE) ? text.replace(CODE, '') : text;
+}
+
+/** A sentence or cell without those codes, and at the usual width. In a whole table, a wide comma would part cells. */
 export function bareText(text: string): string {
   if (!DRESSED.test(text)) return text;
   // Character by character, so that every other one keeps its place.
-  return text.replace(CODE, '').replace(FULL_WIDTH, (wide) => wide.normalize('NFKC').charAt(0));
+  return withoutCodes(text).replace(FULL_WIDTH, (wide) => wide.normalize('NFKC').charAt(0));
 }
 
 /** Moves spans of `bareText(text)` to their places in the text itself. */

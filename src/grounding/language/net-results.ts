@@ -4,6 +4,8 @@ import type { Span } from './outline';
 /** A phrase that tells a profit (1) or a loss (-1) as the gap between what came in and what went out. */
 export interface NetResult extends Span {
   readonly sign: 1 | -1;
+  /** A word for it. Income is a word for profit too, so its gap needs another. */
+  readonly name: 'profit' | 'net';
 }
 
 const OUTGO = 'costs?|expenses|spend(?:ing)?|outgoings';
@@ -28,5 +30,6 @@ export function netResultsIn(text: string): NetResult[] {
     start: index,
     end: index + found.length,
     sign: (income ?? earned) ? 1 : -1,
+    name: /income/i.test(found) ? 'net' : 'profit',
   }));
 }

@@ -5,6 +5,7 @@ import { inside, type Span } from './outline';
 import { type Quantity, readQuantities } from './quantities';
 import { classOf, termOf, type Word, wordOf } from './terms';
 import { readTimeMentions, type TimeMention, withoutMentions } from './time-mentions';
+import { unitNamed } from './units';
 
 /** A text with its words, periods and quantities, each sorted by position. */
 export interface Passage {
@@ -41,7 +42,9 @@ export function readPassage(text: string, glossary: Glossary, names: readonly Sp
   const mentions = readTimeMentions(text);
   const all = glossary.read(withoutMentions(text, mentions));
   const aliases = all.filter(({ term }) => isAlias(term));
-  const read = readQuantities(text, mentions);
+  // A vocabulary may give the capitals of a unit to a metric, such as "FT" to full-time staff.
+  const claimed = aliases.filter(({ text: name }) => /^[A-Z]{1,2}$/.test(name) && unitNamed(name));
+  const read = readQuantities(withoutMentions(text, claimed), mentions);
   // A number inside a metric's own name, as in "30-day retention", is no figure.
   const named = new Set(gather([...aliases, ...names], (name) => inside(read, name)));
   const stated = read.filter((quantity) => !named.has(quantity));
@@ -58,15 +61,16 @@ export function readPassage(text: string, glossary: Glossary, names: readonly Sp
   );
   const netResults = netResultsIn(text);
   // Such a phrase names neither of its two sides, but what is left of them.
-  const netted = new Set(
-    gather(netResults, (phrase) => inside(all, phrase).filter(({ term }) => classOf(term) === 'money')),
-  );
+  const netted = new Map<Word, string>();
+  for (const phrase of netResults)
+    for (const word of inside(all, phrase)) if (classOf(word.term) === 'money') netted.set(word, termOf(phrase.name));
   const words: Word[] = [];
   for (const word of all) {
     if (numerals.has(word) && !isAlias(word.term)) continue;
     const { term, start, end, hint } = word;
+    const net = netted.get(word);
     if (leadsToDate(text, word)) words.push(wordOf('', word.text, start, end, term === 'end' ? term : ''));
-    else if (netted.has(word)) words.push(wordOf(termOf('profit'), word.text, start, end));
+    else if (net) words.push(wordOf(net, word.text, start, end));
     else words.push(passing.has(word) ? wordOf(term, word.text, start, end, hint, true) : word);
   }
   return { text, words, aliases, mentions, quantities, netResults };

@@ -78,8 +78,6 @@ function readWords(words: string): number {
 }
 
 function unitAfter(word: string): Unit | undefined {
-  // In capitals it is short for other things, such as full time.
-  if (word === 'FT') return undefined;
   if (/^percentage.p/i.test(word)) return PERCENTAGE_POINTS;
   if (/^basis.p/i.test(word)) return BASIS_POINTS;
   if (/\/| (?:per|an) /i.test(word)) return speedIn(word);

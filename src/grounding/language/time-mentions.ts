@@ -1,3 +1,4 @@
+import type { Span } from './outline';
 import { filled, NO_PERIOD, type Period, within } from './period';
 import { RULES } from './time-rules';
 
@@ -50,8 +51,8 @@ export function jointPeriod(mentions: readonly TimeMention[]): Period {
   return mentions.reduce((period, mention) => within(period, mention.period), NO_PERIOD);
 }
 
-/** A text with its dates and periods blanked out, so that every offset stays true. */
-export function withoutMentions(text: string, mentions: readonly TimeMention[]): string {
+/** A text with some mentions, such as its dates, blanked out, so that every offset stays true. */
+export function withoutMentions(text: string, mentions: readonly Span[]): string {
   let rest = '';
   for (const { start, end } of mentions) rest += text.slice(rest.length, start) + ' '.repeat(end - start);
   return rest + text.slice(rest.length);

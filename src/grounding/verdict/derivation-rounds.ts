@@ -198,7 +198,7 @@ export function* roundsOf(description: Description, material: Material, offer: O
   for (const a of close.slice(0, 2)) for (const b of unshown.slice(4)) if (areTwins(a, b)) pair(a, b, offer);
   for (const [a, b] of pairsOf(mates.slice(0, MAX_OPERANDS), close.length)) if (areTwins(a, b)) pair(a, b, offer);
   yield 'running total';
-  runningTotals(material.facts, operandFor, offer);
+  runningTotals(description, material.facts, operandFor, offer);
   yield 'pair';
   const unrelated = tryPairs(nearPairs, related, offer);
   for (const day of days) for (const other of unshown.slice(0, 4)) pair(day, other, offer);

@@ -48,7 +48,7 @@ function nameOf({ ownersOf }: Description, fact: Fact, other?: Fact): string {
     .slice(fact.key.terms.length > 1 && !fact.scope.subjects.length ? -1 : -2)
     .map(({ text }) => text)
     .join(' ');
-  const owners = ownersOf(fact.scope);
+  const owners = ownersOf(fact.scope).filter(({ field }) => field !== fact.key.text);
   const shared = new Set(other ? ownersOf(other.scope).map(({ text }) => text) : []);
   const owner = owners.find(({ text }) => !shared.has(text)) ?? owners[0];
   const period = describePeriod(periodOf(fact));

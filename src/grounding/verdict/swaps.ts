@@ -155,7 +155,10 @@ function isRuledOut(description: Description, held: Entry, meant: Entry): boolea
     figure.timing.periods.some(
       (said) => said.quarter && said.quarter * 3 === held.period.month && calendarAgreement(said, held.period) >= 0,
     );
-  return isSome || turnsAway || isTheExtreme || endsQuarter || outfits(description, held, meant);
+  // "4 and 9 are late" names two rows by their numbers.
+  const namesRow =
+    !figure.unit && held.fact.key === meant.fact.key && held.fact.scope.names[0]?.field === held.fact.key.text;
+  return namesRow || isSome || turnsAway || isTheExtreme || endsQuarter || outfits(description, held, meant);
 }
 
 /** The figure is meant as one fact, and has the value of another. */
