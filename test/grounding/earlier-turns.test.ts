@@ -31,6 +31,14 @@ test('a pronoun stands for the owner of the turn before', () => {
   expect(typesAfter(context, 'What did she book?', 'She booked $2.87M.')).toEqual(['fail', 'wrong_entity']);
 });
 
+test.each([
+  ['And the lowest?', 'That is $2.87M.'],
+  ['And the next one?', 'He booked $4.1M.'],
+  ['How did the others do?', 'They booked $4.1M, $3.65M and $2.87M.'],
+])('"%s" leaves the owner of the turn before', (question, answer) => {
+  expect(typesAfter('How much did Dana Wu book?', question, answer)).toEqual(['pass']);
+});
+
 test("a member's value is not told for another group", () => {
   expect(typesAfter('', 'Who sold most?', 'Dana Wu booked $5.2M for West.')).toEqual(['pass']);
   expect(typesAfter('', 'Who sold most?', 'Dana Wu led the East team with $5.2M.')).toEqual(['fail', 'wrong_entity']);

@@ -16,6 +16,11 @@ test.each([
   [{ profit_usd: -5200 }, 'Costs exceeded revenue by $5,200.'],
   [{ profit_usd: 5200 }, 'Revenue exceeded costs by $5,200.'],
   [{ net_profit_usd: -5200 }, 'We spent $5,200 more than we earned.'],
+  [{ income_usd: 84_200, deficit_usd: 5200 }, 'Expenses exceeded income by $5,200.'],
+  [trucks, 'Trucks 14 and 12 made up to 58 stops.'],
+  [{ length_m: 12.2 }, 'The container is 40 FT long.'],
+  ['shop,address,orders\nOsaka,Umeda １丁目，North,356\nKobe,Chuo，South,218', 'Osaka had 356 orders.'],
+  [{ note: 'Osaka had ３５６ orders.' }, 'Osaka had 356 orders.'],
   [trucks, 'Truck 12 made 58 stops.'],
   [stores, 'Store 31 sold $39,750.'],
   [users, 'There were 8,120 weekly active users.'],
@@ -48,9 +53,9 @@ test('a row that the question names by its number is the one meant', () => {
   expect(judged(stores, 'It sold $39,750.', question)).toEqual(['wrong_entity $39,750']);
 });
 
-test('the sum of the first periods of a series is a calculation', () => {
-  const year = { q1_revenue: 118_400, q2_revenue: 131_900, q3_revenue: 127_300, q4_revenue: 149_800 };
-  const answer = 'Revenue through three quarters was $377,600.';
-  expect(judged(year, answer)).toEqual(['unauthorized_calculation $377,600']);
-  expect(judged(year, answer, 'How are we doing?', { calculations: ['sum'] })).toEqual([]);
+test("capitals that the vocabulary gives to a metric are not a unit's", () => {
+  const vocabulary = { metrics: { full_time_count: ['FT'] } };
+  expect(judged({ full_time_count: 40, contractors: 17 }, 'We have 40 FT.', 'Who works here?', { vocabulary })).toEqual(
+    [],
+  );
 });

@@ -1,5 +1,5 @@
 import { isRecord, unwrapJson } from '../../model/json';
-import { withoutCodes } from '../language/bare-text';
+import { bareResult } from '../language/bare-text';
 import { captionNote } from '../language/unit-notes';
 import { cellFact, cellValue, isPlainNumber } from './cells';
 import { innerScope, type Ledger, LimitError, type Scope } from './fact';
@@ -143,7 +143,7 @@ export function readValue(ledger: Ledger, key: string, raw: unknown, scope: Scop
       ? Number(raw)
       : raw instanceof Date
         ? raw.toJSON()
-        : unwrapJson(typeof raw === 'string' ? withoutCodes(raw) : raw);
+        : unwrapJson(typeof raw === 'string' ? bareResult(raw) : raw);
   const value = Array.isArray(given) ? asFields(given) : isRecord(given) ? asRows(given) : given;
   if (Array.isArray(value)) {
     readList(ledger, key, value, scope, deeper(frame));

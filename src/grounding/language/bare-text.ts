@@ -3,18 +3,20 @@ import type { Span } from './outline';
 const ESCAPE = '\u001b';
 const CODE = new RegExp(`${ESCAPE}\\[[\\d;:?]*[A-Za-z]`, 'g');
 const DRESSED = new RegExp(`[${ESCAPE}０-９]`);
-const FULL_WIDTH = /[！-～￠-￦]/g;
+const WIDE_SIGN = /\d[，．％]|[＄￡￥－]\d/;
 
-/** A text without the codes that colour it in a terminal. */
-export function withoutCodes(text: string): string {
-  return text.includes(ESCAPE) ? text.replace(CODE, '') : text;
+// Character by character, so that every other one keeps its place.
+const narrowed = (wide: string): string => wide.normalize('NFKC').charAt(0);
+
+/** A result without the codes that colour it in a terminal, and with digits at their usual width. */
+export function bareResult(text: string): string {
+  return DRESSED.test(text) ? text.replace(CODE, '').replace(/[０-９]/g, narrowed) : text;
 }
 
-/** A sentence or cell without those codes, and at the usual width. In a whole table, a wide comma would part cells. */
+/** The same for a sentence or a cell, with the signs narrowed too. In a whole table, a wide comma would part cells. */
 export function bareText(text: string): string {
-  if (!DRESSED.test(text)) return text;
-  // Character by character, so that every other one keeps its place.
-  return withoutCodes(text).replace(FULL_WIDTH, (wide) => wide.normalize('NFKC').charAt(0));
+  const bare = bareResult(text);
+  return WIDE_SIGN.test(bare) ? bare.replace(/[！-～￠-￦]/g, narrowed) : bare;
 }
 
 /** Moves spans of `bareText(text)` to their places in the text itself. */

@@ -1,6 +1,6 @@
 import type { Entry } from '../attribution/catalog';
 import type { Description } from '../attribution/description';
-import { reachOfRank } from '../attribution/hearing';
+import { reachOfRank, type Zone } from '../attribution/hearing';
 import { CONFLICT } from '../attribution/period-fit';
 import { orderOf } from '../attribution/relations';
 import { termsIn } from '../language/terms';
@@ -29,16 +29,18 @@ export function addContestClues(
     const rank = Math.max(0, ...ranks);
     return !terms.length ? 'no words' : rank ? reachOfRank(rank) : 'unsaid';
   };
+  const isOnlyIn = (zone: Zone, term: string): boolean => hearing.said.get(term)?.zone === zone;
   for (const [label, termsOf] of Object.entries(labels)) {
     const [mine, theirs] = [termsOf(held), termsOf(meant)];
     const accusation = nearest(
       theirs.filter((term) => !mine.includes(term)),
       false,
     );
-    const defence = nearest(
-      mine.filter((term) => !theirs.includes(term)),
-      true,
-    );
+    // An owner of an earlier turn is no defence once the question has named the rival.
+    const isTurnedFrom = label === 'owner' && theirs.some((term) => !mine.includes(term) && isOnlyIn('question', term));
+    const own = mine.filter((term) => !theirs.includes(term));
+    const isForgotten = isTurnedFrom && own.some((term) => isOnlyIn('context', term));
+    const defence = isForgotten ? 'unsaid' : nearest(own, true);
     if (accusation === 'no words' && defence === 'no words') continue;
     points.add(`contest of ${label}`, `rival ${accusation}`);
     points.add(`contest of ${label}`, `holder ${defence}`);
