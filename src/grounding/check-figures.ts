@@ -7,6 +7,7 @@ import { excerpterFor } from './evidence/excerpt';
 import { LimitError, metricOf } from './evidence/fact';
 import { createLabelReader } from './evidence/label';
 import { rowNumbersIn } from './evidence/numbered-rows';
+import { withThousandsJoined } from './evidence/spaced-thousands';
 import { readFigures } from './figures/figures';
 import { bareText, placedIn } from './language/bare-text';
 import { createGlossary, fieldKey } from './language/glossary';
@@ -120,10 +121,11 @@ export function checkerBy(
     if (!figures.length && !lone.length) return conclude([]);
     const calls = evidence?.filter(({ kind }) => kind !== 'agent') ?? [];
     const ledger = readEvidence(calls, { glossary, label, excerpt: excerpterFor(figures) });
-    // Only the evidence tells that a number is the name of a row, and the texts are then read again.
+    // Only the evidence tells that a number is the name of a row or half of another, and the texts are then read again.
     const [told, given] = rowNumbersIn([passage, asked], ledger);
-    if (told?.length || given?.length) {
-      passage = readPassage(answer, glossary, told);
+    const joined = withThousandsJoined(answer, ledger);
+    if (told?.length || given?.length || joined !== answer) {
+      passage = readPassage(joined, glossary, told);
       prompt = { ...prompt, question: { ...asked, words: readPassage(asked.text, glossary, given).words } };
       figures = readFigures(passage, prompt);
     }

@@ -18,6 +18,8 @@ test.each([
   [{ net_profit_usd: -5200 }, 'We spent $5,200 more than we earned.'],
   [{ income_usd: 84_200, deficit_usd: 5200 }, 'Expenses exceeded income by $5,200.'],
   [trucks, 'Trucks 14 and 12 made up to 58 stops.'],
+  [{ increase_pct: { brl: 16.2, eur: 3.1 } }, 'Prices in BRL rose 16.2%.'],
+  [{ revenue: 9635 }, 'Revenue was 9 635.'],
   [{ length_m: 12.2 }, 'The container is 40 FT long.'],
   ['shop,address,orders\nOsaka,Umeda １丁目，North,356\nKobe,Chuo，South,218', 'Osaka had 356 orders.'],
   [{ note: 'Osaka had ３５６ orders.' }, 'Osaka had 356 orders.'],
@@ -41,6 +43,11 @@ test.each([
   [{ revenue_usd: 410_080 }, 'Revenue was ＄４７３，５００.', 'pure_hallucination $473,500'],
 ])('%j refutes "%s"', (output, answer, finding) => {
   expect(judged(output, answer)).toEqual([finding]);
+});
+
+test('the keys of a split by currency may be the units of its amounts', () => {
+  const output = { currency: 'USD', total: 15_400, by_currency: { EUR: 9000, GBP: 4200 } };
+  expect(judged(output, 'The total is $15,400, with €9,000 in EUR and £4,200 in GBP.')).toEqual([]);
 });
 
 test("a month's users are not the week's", () => {

@@ -99,7 +99,8 @@ export function cellFact(cell: CellValue, key: Label, scope: Scope): Fact {
   const value = numberedDay(cell, key) ?? cell;
   const measured = (value.unit?.dimension ?? 'money') === 'money';
   // Under `growth_pct`, the key `usd` says in which currency the growth is reckoned.
-  const named = scope.unit === PERCENT && !key.terms.length && key.unit?.dimension === 'money' ? PERCENT : key.unit;
+  const isCurrency = key.unit?.dimension === 'money' && (!key.terms.length || key.unit.name === key.text.toUpperCase());
+  const named = scope.unit === PERCENT && isCurrency ? PERCENT : key.unit;
   const note = noteOn(key, scope);
   const unit =
     value.unit?.name === '$' && named && sameCurrency(value.unit, named)

@@ -75,6 +75,8 @@ export function strayUnits({ description, holders: [holder, ...others] }: Inquir
   const [unit, usual] = [figure.unit, peers[0]?.figure.unit];
   if (!holder || !unit || !usual) return [];
   const { fact } = holder.entry;
+  // Under a currency of the whole, a key such as `EUR` leaves the unit open, but does allow its own.
+  if (fact.key.unit && sameCurrency(fact.key.unit, unit)) return [];
   const points = about.scoring();
   const hasCurrencies =
     holder.entry.ownership.owners.length > 0 && peers.every(({ entry }) => entry.ownership !== holder.entry.ownership);
