@@ -2,6 +2,7 @@ import { IN_SENTENCE, OWN } from '../attribution/hearing';
 import { coverageOf } from '../attribution/metric-clues';
 import type { Figure } from '../figures/figures';
 import { isSmallCount, significantDigits } from '../figures/precision';
+import { isAlias } from '../language/glossary';
 import { classOf, termOf } from '../language/terms';
 import type { Signs } from '../points';
 import { adviceClues } from './advice';
@@ -76,6 +77,7 @@ function counting({ description, company }: Inquiry, about: Case, isStretch: boo
       'counts a foreign detail': isForeign && company.mates.length > 0 && !DEFINITE.test(before.slice(-10)),
       'a time gone by': unit?.dimension === 'time' && !isStretch && !DEFINITE.test(before.slice(-10)),
       'counts a measure': counted.some(({ term }) => classOf(term)),
+      'counts a metric of the contract': counted.some(({ term }) => isAlias(term)),
       'counts a time': unit?.dimension === 'time',
       'follows a preposition': /\b(?:with|across|after|despite|when|on|including|in) (?:only |just )?\**$/.test(
         answer.slice(Math.max(0, start - 20), start),
