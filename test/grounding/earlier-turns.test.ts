@@ -43,3 +43,19 @@ test("a member's value is not told for another group", () => {
   expect(typesAfter('', 'Who sold most?', 'Dana Wu booked $5.2M for West.')).toEqual(['pass']);
   expect(typesAfter('', 'Who sold most?', 'Dana Wu led the East team with $5.2M.')).toEqual(['fail', 'wrong_entity']);
 });
+
+test.each([undefined, { metrics: { revenue_usd: ['Revenue'] } }])(
+  'a follow-up about an earlier quarter is not held to the latest, under the vocabulary %j',
+  (vocabulary) => {
+    const quarters = [
+      { period: 'Q2 2026', revenue_usd: 2_544_535 },
+      { period: 'Q1 2026', revenue_usd: 2_423_366 },
+      { period: 'Q4 2025', revenue_usd: 2_335_775 },
+    ];
+    const evidence = [0, 1].map((at) => ({ name: 'revenue', output: { quarters: quarters.slice(at, at + 2) } }));
+    const claim = { context: 'What was revenue in Q2 2026?', question: 'And in Q1?', evidence };
+    const verdictOn = (amount: string) =>
+      checkFigures({ ...claim, answer: `**Q1 2026**\n\n- Revenue: ${amount}` }, { vocabulary }).verdict;
+    expect(['$2.42M', '$2.54M'].map(verdictOn)).toEqual(['pass', 'fail']);
+  },
+);

@@ -52,6 +52,8 @@ function project(cases: object[], { freeze = {}, unscoredRate = 0.5, toolCases =
     const answer = result.failed ? "I can't say." : `It is ${result.output.status}.`;
     return replied(answer, { tools: [{ name: 'Crm___get_status', input: { name }, ...result }] });
   });
+  // The wrapper holds a ticket's expiry against the real time.
+  ports.clock.ms = Date.now();
   let runs = 100;
   const common = { suite, deadlineAt: ports.clock.now() + 1e6, nextRunId: () => `run-${runs++}` };
   return {

@@ -1,7 +1,7 @@
 import type { Figure } from '../figures/figures';
 import { inside } from '../language/outline';
 import type { Passage } from '../language/passage';
-import { describePeriod } from '../language/period';
+import { describePeriod, type Period } from '../language/period';
 import type { TimeMention } from '../language/time-mentions';
 
 /** A period in the answer or the question, and where it stands to a figure. */
@@ -65,12 +65,18 @@ export function timesAround(
   return times;
 }
 
+/** "Q1" in the question and "Q1 2026" in a heading are one period. */
+function areSeveral(periods: readonly Period[]): boolean {
+  const years = new Set(periods.map(({ year }) => year).filter(Boolean));
+  return years.size > 1 || new Set(periods.map((period) => describePeriod({ ...period, year: undefined }))).size > 1;
+}
+
 /** Where a figure's period comes from. */
 export function datingOf({ timing, heading }: Figure, times: readonly NearbyTime[], { mentions }: Passage): string {
   if (timing.back) return timing.explicit ? 'period a step back' : 'period perhaps a step back';
   if (!timing.periods.length) return 'no period';
   if (timing.explicit || timing.inSentence) return timing.explicit ? 'own period' : 'period of the sentence';
-  if (new Set(timing.periods.map(describePeriod)).size > 1) return 'periods from further out';
+  if (areSeveral(timing.periods)) return 'periods from further out';
   if (heading && inside(mentions, heading).length) return 'period of the heading';
   return times.every(({ place }) => place === 'question') ? 'period of the question' : 'period from further out';
 }

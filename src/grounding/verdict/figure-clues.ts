@@ -1,7 +1,7 @@
 import { type Referent, SOURCES } from '../attribution/attribution';
 import type { Entry } from '../attribution/catalog';
 import type { Description } from '../attribution/description';
-import { IN_SENTENCE, type Mention, OWN, reachOfRank } from '../attribution/hearing';
+import { IN_SENTENCE, type Mention, OWN } from '../attribution/hearing';
 import { coverageOf } from '../attribution/metric-clues';
 import type { Figure } from '../figures/figures';
 import { isSmallCount, rangeOf, significantDigits } from '../figures/precision';
@@ -69,17 +69,12 @@ export function strayWords(
   return own.filter((mention) => !entries.some((entry) => explains(entry, mention))).length;
 }
 
-/** The vocabulary lists what people call a metric, so a name that is missing or another's says more than a loose word. */
-function addVocabularyClues(points: Points, topic: string, { hearing }: Description, { metric }: Entry): void {
+/** Whether a figure's own words hold a name that the contract gives to another metric, nearer than any of this one's. */
+function isOutnamed({ hearing: { said } }: Description, { metric }: Entry): boolean {
   const aliases = gather(metric.labels, (label) => label.aliases);
-  if (!aliases.length) return;
-  const rank = Math.max(...aliases.map((alias) => hearing.said.get(alias)?.rank ?? 0));
-  points.add(topic, `its name in the contract is ${rank ? reachOfRank(rank) : 'unsaid'}`);
-  for (const [term, mention] of hearing.said)
-    if (isAlias(term) && mention.rank > Math.max(rank, OWN)) {
-      points.add(topic, 'another name in the contract is nearer');
-      return;
-    }
+  if (!aliases.length) return false;
+  const bar = Math.max(OWN, ...aliases.map((alias) => said.get(alias)?.rank ?? 0));
+  return [...said].some(([term, { rank }]) => isAlias(term) && rank > bar);
 }
 
 /** Adds how well the answer describes a fact that an explanation rests on. */
@@ -108,7 +103,7 @@ export function addReferentClues(
     'metric counted',
     metric.terms.some((term) => hearing.mentionOf(term)?.zone === 'counted'),
   );
-  addVocabularyClues(points, topic, description, entry);
+  points.add(topic, 'another name in the contract is nearer', isOutnamed(description, entry));
   points.add(topic, 'no stray word', !strays);
   points.add(topic, 'stray words', Math.min(strays, 4) / 2);
   points.add(topic, `told ${company.told.get(entry) ?? 'nowhere else'}`);

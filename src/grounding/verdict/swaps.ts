@@ -3,6 +3,7 @@ import type { Entry } from '../attribution/catalog';
 import type { Description } from '../attribution/description';
 import { IN_SENTENCE, OWN } from '../attribution/hearing';
 import { coverageOf } from '../attribution/metric-clues';
+import { CONFLICT } from '../attribution/period-fit';
 import { kinshipOf, orderOf, relationOf } from '../attribution/relations';
 import { type Fit, scaleOf } from '../attribution/value-fit';
 import { calendarAgreement } from '../language/period';
@@ -158,7 +159,17 @@ function isRuledOut(description: Description, held: Entry, meant: Entry): boolea
   // "4 and 9 are late" names two rows by their numbers.
   const namesRow =
     !figure.unit && held.fact.key === meant.fact.key && held.fact.scope.names[0]?.field === held.fact.key.text;
-  return namesRow || isSome || turnsAway || isTheExtreme || endsQuarter || outfits(description, held, meant);
+  // A plain level is not told as a period that the words exclude, when they name the one that it has.
+  const isOfItsPeriod =
+    description.setting.role === 'level' &&
+    !figure.timing.back &&
+    held.ownership === meant.ownership &&
+    held.metric.identity === meant.metric.identity &&
+    description.periodFit(held.fact) >= 2 &&
+    description.periodFit(meant.fact) === CONFLICT;
+  return (
+    namesRow || isOfItsPeriod || isSome || turnsAway || isTheExtreme || endsQuarter || outfits(description, held, meant)
+  );
 }
 
 /** The figure is meant as one fact, and has the value of another. */
