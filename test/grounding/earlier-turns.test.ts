@@ -59,3 +59,17 @@ test.each([undefined, { metrics: { revenue_usd: ['Revenue'] } }])(
     expect(['$2.42M', '$2.54M'].map(verdictOn)).toEqual(['pass', 'fail']);
   },
 );
+
+test('growth on a year earlier stays in the quarter of the sentence before', () => {
+  const output = [
+    { period: 'Q2 2026', revenue_usd: 4_590_000, yoy_growth_pct: 26.2 },
+    { period: 'Q1 2026', revenue_usd: 4_390_000, yoy_growth_pct: 25.9 },
+  ];
+  const verdictOn = (growth: string) =>
+    checkFigures({
+      question: 'What about the first quarter?',
+      answer: `In Q1 2026, revenue came to $4.39M. That is up ${growth} on the same quarter a year earlier.`,
+      evidence: [{ name: 'revenue', output }],
+    }).verdict;
+  expect(['25.9%', '26.2%'].map(verdictOn)).toEqual(['pass', 'fail']);
+});

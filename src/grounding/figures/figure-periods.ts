@@ -204,7 +204,14 @@ export function timingOf(
       : placesTime(it) && isItsBase(it) && recalls(it),
   );
   if (steppedBack && !near) return { periods: [], explicit: false, back: 'period', basis };
-  const since = text.slice(near?.at(-1)?.end ?? sentence.at(-1)?.start, (sentence[0]?.end ?? 0) + 60);
+  // "Up 5% on a year earlier" names what it is measured against, and has not moved on.
+  const since = text.slice(
+    near?.at(-1)?.end ?? sentence.at(-1)?.start,
+    Math.min(
+      (sentence[0]?.end ?? 0) + 60,
+      ...own.filter((it) => change && it.period.back && it.start > start).map((it) => it.start),
+    ),
+  );
   // "$4M in 2023, rising to $5M" has moved on from that year.
   const inSentence = !trails && near?.some((it) => DATES_CLAUSE.test(leadOf(text, it)));
   const movedOn =
